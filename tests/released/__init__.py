@@ -1,0 +1,1 @@
+"""What has been released, which every later release must keep."""
