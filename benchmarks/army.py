@@ -12,12 +12,15 @@ import pulp
 
 from benchmarks import attack
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
-from cogs.warhammer.libraries import Listed, unit_offers
+from cogs.warhammer.autocomplete import unit_offers
+from cogs.warhammer.storage import Listed
 from engine.common import names
 from engine.common.tables import write_csv
-from engine.warhammer.armies import Library, best_army, fighting, read_library, sample_library
-from engine.warhammer.armies.rules import TRANSPORT, rules_for
-from tests.engine.warhammer.armies import documents
+from engine.warhammer.armies import Library, best_army, read_library, sample_library
+from engine.warhammer.armies.rules import rules_for
+from engine.warhammer.units import fighting
+from engine.warhammer.units.roles import TRANSPORT
+from tests.engine.warhammer.importing import documents
 
 WORDS = "Iron Ash Storm Grave Dawn Blood Void Thorn Night Star Siege Frost".split()  # noqa: SIM905
 BUFFS = ("lethal hits", "+1 to hit", "reroll wounds", "sustained hits 1", "+1 AP in melee")

@@ -1,13 +1,13 @@
 """Warhammer 40,000: exact odds for an attack, in the 11th and 10th editions."""
 
-from engine.warhammer.combat.abilities import parse_modifiers, write_modifiers
 from engine.warhammer.combat.attacks import attack, expected_damage, simulate
 from engine.warhammer.combat.charts import attack_chart, comparison_chart
 from engine.warhammer.combat.comparison import Comparison, Contender, compare
 from engine.warhammer.combat.outcome import Outcome
-from engine.warhammer.combat.profiles import Ability, Group, Modifiers, Roll, Rule, Target, Weapon
-from engine.warhammer.combat.targets import PRESETS, parse_target, write_target
-from engine.warhammer.combat.weapons import parse_weapons, write_weapon
+from engine.warhammer.notation.abilities import parse_modifiers, write_modifiers
+from engine.warhammer.notation.targets import PRESETS, parse_target, write_target
+from engine.warhammer.notation.weapons import parse_weapons, write_weapon
+from engine.warhammer.profiles import Ability, Group, Modifiers, Roll, Rule, Target, Weapon
 
 __all__ = [
     "PRESETS",

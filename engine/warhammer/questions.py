@@ -7,15 +7,16 @@ from typing import Literal
 
 from engine import Chart, InputError
 from engine.common.names import quoted
-from engine.warhammer.armies import Attacker, Library, unit_attacker, unit_target
-from engine.warhammer.combat.abilities import parse_modifiers, pattern, plain
 from engine.warhammer.combat.attacks import attack, simulate
 from engine.warhammer.combat.charts import attack_chart, comparison_chart
 from engine.warhammer.combat.comparison import MAX_COMPARED, Comparison, Contender, Measure, compare
 from engine.warhammer.combat.outcome import Outcome
-from engine.warhammer.combat.profiles import Modifiers, Phase, Target, Weapon
-from engine.warhammer.combat.targets import PRESETS, parse_target
-from engine.warhammer.combat.weapons import parse_weapons, weapon_label
+from engine.warhammer.notation.abilities import parse_modifiers, pattern, plain
+from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.notation.weapons import parse_weapons, weapon_label
+from engine.warhammer.profiles import Modifiers, Phase, Target, Weapon
+from engine.warhammer.units.fighting import Attacker, unit_attacker, unit_target
+from engine.warhammer.units.library import Library
 
 _APART = r"\|| (?:vs\.?|versus) (?![^\[\]]*\]|mortal|mw)"
 _STATS = r'\d[+"]|\d\s+-?\d|\[|\b(?:[tasd]|ap|[bw]s|attacks?|toughness) ?[:=]? ?-?d?\d'

@@ -2,8 +2,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from cogs.warhammer import downloading
-from tests.engine.warhammer.armies import documents as doc
+from cogs.warhammer.commands import downloading
+from tests.engine.warhammer.importing import documents as doc
 from tests.standin.process import ROOT
 
 WARBAND = ("warband.csv", (ROOT / "docs/examples/warband.csv").read_bytes())

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 from engine import InputError
-from engine.warhammer import parse_modifiers
-from engine.warhammer.armies.library import Buff, Pick
 from engine.warhammer.armies.rules import Rules
 from engine.warhammer.armies.scoring import Scorer
+from engine.warhammer.notation.abilities import parse_modifiers
+from engine.warhammer.units.library import Buff, Pick
 
 MAX_FORMATIONS = 20_000
 

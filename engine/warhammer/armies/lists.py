@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.armies.library import Buff, Pick
-from engine.warhammer.armies.rules import ROLE_ORDER
+from engine.warhammer.units.library import Buff, Pick
+from engine.warhammer.units.roles import ROLE_ORDER
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.warhammer.armies.library import Pick
 from engine.warhammer.armies.program import most_copies
 from engine.warhammer.armies.rules import Rules, is_character
 from engine.warhammer.armies.wishes import Wishes, copies
+from engine.warhammer.units.library import Pick
 
 
 def obstacles(picks: Sequence[Pick], rules: Rules, wishes: Wishes) -> Iterator[str]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from engine import InputError
 from engine.common.names import fold, quoted
-from engine.warhammer import Target, parse_target
-from engine.warhammer.armies.fighting import as_target, unit_target
-from engine.warhammer.armies.library import Library
+from engine.warhammer.notation.targets import parse_target
+from engine.warhammer.profiles import Target
+from engine.warhammer.units.fighting import as_target, unit_target
+from engine.warhammer.units.library import Library
 
 MAX_TARGETS = 40
 DEFAULT_TARGET = "marines"

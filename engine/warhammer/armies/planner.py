@@ -8,10 +8,8 @@ from typing import Literal
 
 from engine import InputError
 from engine.common.words import series
-from engine.warhammer import Modifiers, parse_modifiers
 from engine.warhammer.armies import lists
 from engine.warhammer.armies.formations import formations
-from engine.warhammer.armies.library import MAX_POINTS, Library, Pick
 from engine.warhammer.armies.lists import ArmyList, Entry
 from engine.warhammer.armies.obstacles import an, obstacles
 from engine.warhammer.armies.opponents import DEFAULT_TARGET, Foe, read_foes
@@ -20,7 +18,9 @@ from engine.warhammer.armies.rules import Detachment, Rules, rules_for
 from engine.warhammer.armies.scoring import Measure, Scorer, rating
 from engine.warhammer.armies.search import best_lists, cheapest_list
 from engine.warhammer.armies.wishes import Wishes, describe, read_wishes
-from engine.warhammer.combat.profiles import Phase
+from engine.warhammer.notation.abilities import parse_modifiers
+from engine.warhammer.profiles import Modifiers, Phase
+from engine.warhammer.units.library import MAX_POINTS, Library, Pick
 
 MAX_ALTERNATIVES = 10
 

@@ -11,9 +11,10 @@ from itertools import count
 import pulp
 
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.armies.library import Pick, Unit
-from engine.warhammer.armies.rules import TRANSPORT, Rules, is_character
+from engine.warhammer.armies.rules import Rules, is_character
 from engine.warhammer.armies.wishes import Wishes, copies
+from engine.warhammer.units.library import Pick, Unit
+from engine.warhammer.units.roles import TRANSPORT
 
 MAX_UNITS = 500
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from engine import InputError
-from engine.common.names import fold, unknown
-from engine.warhammer.armies.library import Library, Unit
+from engine.common.names import unknown
+from engine.warhammer.units.library import Library, Unit
+from engine.warhammer.units.roles import ROLE_ORDER, SLOTS, TRANSPORT
 
 Detachment = Literal[
     "patrol", "battalion", "brigade", "vanguard", "spearhead", "outrider", "matched", "open"
 ]
 
-TRANSPORT = "Dedicated Transport"
-SLOTS = ("HQ", "Troops", "Elites", "Fast Attack", "Heavy Support", "Flyer")
 # The fewest and the most units in each of those slots.
 _DETACHMENTS = {
     "patrol": ((1, 2), (1, 3), (0, 2), (0, 2), (0, 2), (0, 2)),
@@ -22,22 +21,6 @@ _DETACHMENTS = {
     "vanguard": ((1, 2), (0, 3), (3, 6), (0, 2), (0, 2), (0, 2)),
     "spearhead": ((1, 2), (0, 3), (0, 2), (0, 2), (3, 6), (0, 2)),
     "outrider": ((1, 2), (0, 3), (0, 2), (3, 6), (0, 2), (0, 2)),
-}
-# In the order that a list is shown.
-ROLE_ORDER = ("Epic Hero", "Character", "HQ", "Battleline", *SLOTS[1:])
-# Each role by its folded, singular spellings.
-ROLES = {fold(role).removesuffix("s"): role for role in (*ROLE_ORDER, TRANSPORT)} | {
-    "h q": "HQ",
-    "headquarter": "HQ",
-    "fa": "Fast Attack",
-    "fast": "Fast Attack",
-    "h": "Heavy Support",
-    "heavy": "Heavy Support",
-    "flier": "Flyer",
-    "dt": TRANSPORT,
-    "transport": TRANSPORT,
-    "battle line": "Battleline",
-    "epic heroe": "Epic Hero",
 }
 _SMALL_GAME = 1_000
 

@@ -11,11 +11,10 @@ from typing import Literal
 
 from engine import InputError
 from engine.common.errors import blaming
-from engine.warhammer import Modifiers
-from engine.warhammer.armies.fighting import Fight
-from engine.warhammer.armies.library import PHASES, Pick
 from engine.warhammer.armies.opponents import Foe
-from engine.warhammer.combat.profiles import Phase
+from engine.warhammer.profiles import Modifiers, Phase
+from engine.warhammer.units.fighting import Fight
+from engine.warhammer.units.library import PHASES, Pick
 
 Measure = Literal["score", "damage", "computed"]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import InputError
-from engine.warhammer.armies.library import Pick
-from engine.warhammer.armies.naming import Mention, Register
+from engine.warhammer.units.library import Pick
+from engine.warhammer.units.naming import Mention, Register
 
 
 @dataclass(frozen=True, slots=True)

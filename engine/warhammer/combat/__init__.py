@@ -1,1 +1,1 @@
-"""One unit attacks another: the profiles, their notation, and the odds of what dies."""
+"""One unit attacks another: the odds of what dies."""

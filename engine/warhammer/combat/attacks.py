@@ -12,8 +12,8 @@ from engine.dice import Distribution
 from engine.warhammer.combat.exact import mean_wounds, work_out
 from engine.warhammer.combat.outcome import Outcome, Result, Unused
 from engine.warhammer.combat.plan import Plan, make_plan
-from engine.warhammer.combat.profiles import Modifiers, Phase, Rule, Target, Weapon
 from engine.warhammer.combat.simulator import roll_out, rolls_in
+from engine.warhammer.profiles import Modifiers, Phase, Rule, Target, Weapon
 
 MAX_TRIALS = 1_000_000
 MAX_ROLLS = 60_000_000  # trials times attacks, more or less

@@ -11,8 +11,8 @@ from engine.common.charts import INK, PALETTE, WIDTH, figure, heat_map, histogra
 from engine.dice import Distribution
 from engine.warhammer.combat.comparison import Comparison
 from engine.warhammer.combat.outcome import Outcome
-from engine.warhammer.combat.targets import target_label
-from engine.warhammer.combat.weapons import weapon_label
+from engine.warhammer.notation.targets import target_label
+from engine.warhammer.notation.weapons import weapon_label
 
 _UNSEEN = 2e-4  # the share of each tail that is too thin to draw
 _TOP, _LEFT, _RIGHT = 0.5, 0.62, 0.18  # inches

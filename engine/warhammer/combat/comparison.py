@@ -10,8 +10,8 @@ from engine.warhammer.combat.attacks import in_phase, unused_in
 from engine.warhammer.combat.exact import mean_wounds, work_out
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.plan import MAX_WORK, Plan, make_plan
-from engine.warhammer.combat.profiles import Modifiers, Phase, Target, Weapon
-from engine.warhammer.combat.targets import PRESETS, parse_target
+from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.profiles import Modifiers, Phase, Target, Weapon
 
 Measure: TypeAlias = Literal["wounds", "slain"]
 

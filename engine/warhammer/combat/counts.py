@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.dice import Distribution
-from engine.warhammer.combat.profiles import NO_SAVE, Roll
 from engine.warhammer.combat.sequence import Damage, Pool, Profile, Shots, Test
+from engine.warhammer.profiles import NO_SAVE, Roll
 
 Chances: TypeAlias = NDArray[np.float64]
 Points: TypeAlias = Any  # where a polynomial is evaluated: a complex array, or the number 1

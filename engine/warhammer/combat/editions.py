@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine import InputError
-from engine.warhammer.combat.profiles import Rule
+from engine.warhammer.profiles import Rule
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

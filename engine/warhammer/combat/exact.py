@@ -22,8 +22,8 @@ from engine.warhammer.combat.counts import (
 )
 from engine.warhammer.combat.outcome import Result, Steps, Toll
 from engine.warhammer.combat.plan import Plan
-from engine.warhammer.combat.profiles import NO_SAVE
 from engine.warhammer.combat.sequence import Damage, Pool
+from engine.warhammer.profiles import NO_SAVE
 
 _POSSIBLE = 1e-300
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.dice import Distribution
-from engine.warhammer.combat.profiles import Ability, Modifiers, Target, Weapon
+from engine.warhammer.profiles import Ability, Modifiers, Target, Weapon
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from engine import InputError
 from engine.warhammer.combat.editions import Edition, edition_numbered
-from engine.warhammer.combat.profiles import Modifiers, Phase, Roll, Rule, Target, Weapon
 from engine.warhammer.combat.sequence import Aimed, Pool, Profile, aim
+from engine.warhammer.profiles import Modifiers, Phase, Roll, Rule, Target, Weapon
 
 MAX_ATTACKS = 2000  # on average
 MAX_PROFILES = 60

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.warhammer.combat.editions import Edition, edition_numbered
-from engine.warhammer.combat.profiles import (
+from engine.warhammer.combat.situation import InForce, Situation
+from engine.warhammer.profiles import (
     HIT_REROLLS,
     NO_SAVE,
     WOUND_REROLLS,
@@ -24,7 +25,6 @@ from engine.warhammer.combat.profiles import (
     Target,
     Weapon,
 )
-from engine.warhammer.combat.situation import InForce, Situation
 
 Rolled = TypeVar("Rolled", int, NDArray[np.int16])
 

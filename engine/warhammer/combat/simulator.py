@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from engine.dice import Distribution
 from engine.warhammer.combat.outcome import Result, Steps, Toll
 from engine.warhammer.combat.plan import Plan
-from engine.warhammer.combat.profiles import NO_SAVE, Roll
 from engine.warhammer.combat.sequence import Damage, Pool, Profile, Test
+from engine.warhammer.profiles import NO_SAVE, Roll
 
 Dice: TypeAlias = NDArray[np.int8]
 Counts: TypeAlias = NDArray[np.int16]

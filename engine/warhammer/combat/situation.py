@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.warhammer.combat.editions import Edition
-from engine.warhammer.combat.profiles import (
+from engine.warhammer.profiles import (
     HIT_REROLLS,
     Ability,
     Modifiers,

@@ -1,0 +1,20 @@
+"""`/40k`, put together from a module for each family of commands."""
+
+from discord.ext.commands import GroupCog
+
+from cogs.warhammer.commands.army import ArmyCommands
+from cogs.warhammer.commands.attack import AttackCommands
+from cogs.warhammer.commands.libraries import LibraryCommands
+from cogs.warhammer.commands.units import UnitCommands
+
+
+class Warhammer(
+    LibraryCommands,  # /help lists the last of these first
+    UnitCommands,
+    ArmyCommands,
+    AttackCommands,
+    GroupCog,
+    group_name="40k",
+    description="Warhammer 40,000: attacks and armies",
+):
+    pass

@@ -1,0 +1,38 @@
+"""Fetching a faction from BSData: its catalogue, all that it links to, and its prices."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from bot.call import Call
+from bot.errors import RefusedError
+from engine.warhammer.armies import Import, read_library
+from engine.warhammer.importing.factions import Faction, game_system_file, linked_files
+
+MAX_FILES = 16
+MAX_BYTES = 50 * 2**20
+
+
+async def download_faction(call: Call, faction: Faction, edition: Literal[10, 11]) -> Import:
+    config = call.bot.config
+    base = config.catalogue_10e_url if edition == 10 else config.catalogue_url
+    own = faction.catalogue_file(edition)
+    files: dict[str, bytes] = {}
+    wanted = [own, game_system_file(edition)]
+    while wanted:
+        fetched = await asyncio.gather(*(call.download(base, name) for name in wanted))
+        files |= {name: data or b"" for name, data in zip(wanted, fetched, strict=True)}
+        linked = (name for data in fetched for name in linked_files(data or b"", edition))
+        wanted = [name for name in dict.fromkeys(linked) if name not in files]
+        if len(files) + len(wanted) > MAX_FILES or sum(map(len, files.values())) > MAX_BYTES:
+            raise RefusedError(f"{faction.name} links to more than I download.")
+    if not (catalogue := files.pop(own)):
+        raise RefusedError(f"I found no {edition}th-edition catalogue for {faction.name}.")
+
+    manual = (
+        await call.download(config.points_url, faction.manual_file()) if edition == 11 else None
+    )
+    job = partial(read_library, catalogue, linked=[*filter(None, files.values())], manual=manual)
+    read = await call.compute(job, cache=False)
+    return replace(read, name=faction.name if edition == 11 else f"{faction.name} 10th")

@@ -1,0 +1,219 @@
+"""From a unit's tree of selections to its models, their defences and their weapons.
+
+Rosters hold such trees, and a catalogue's default choices make them, so both end here.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from engine import InputError
+from engine.common.names import fold
+from engine.warhammer.importing.battlescribe import Block, Selection
+from engine.warhammer.profiles import Phase, Rule
+from engine.warhammer.units.library import (
+    MAX_MODELS,
+    PHASES,
+    Attachment,
+    Defence,
+    Loadout,
+    Models,
+    Profile,
+    Unit,
+    Wargear,
+)
+from engine.warhammer.units.naming import name_key
+
+_WEAPONS = ("Ranged Weapons", "Melee Weapons")
+_MODE = re.compile(r"\s?[-–]\s.*")
+_HUNTER = re.compile(r"\s?\((Hunter: [^()]+)\)", re.IGNORECASE)
+_ROLL = re.compile(r"([2-6])\+")
+_FEEL_NO_PAIN = re.compile(r"feel no pain \(?([2-6])\+\)?", re.IGNORECASE)
+# Whole sentences with no condition, in folded form.
+_OWNER = r"(?:the bearer has|this model has|this unit has|models in this unit have) "
+_GRANTS = {
+    "invulnerable": re.compile(_OWNER + r"an? ([2-6]) (?:invulnerable save|insv)"),
+    "feel_no_pain": re.compile(_OWNER + r"(?:the )?feel no pain ([2-6])(?: ability)?"),
+    "wounds": re.compile(_OWNER + r"a wounds characteristic of ([1-9]\d?)"),
+}
+_OFF_THE_TABLE = {"Sir Hekhtur"}  # he steps out only when his Knight falls
+_ATTACHMENTS: tuple[Attachment, ...] = ("support", "leader")
+_COUNTED = {*_ATTACHMENTS, *map(fold, Rule)}
+
+
+def models_of(unit: Selection) -> tuple[Models, ...]:
+    """The unit's models, in groups that are alike."""
+    figures = [node for node in unit.walk() if _is_model(node, unit)] or [unit]
+    if sum(figure.number for figure in figures) > MAX_MODELS:
+        raise InputError(f"It has more than {MAX_MODELS} models.")
+    shared = [] if figures[0] is unit else list(_own(unit, figures))
+    figures = [figure for figure in figures if figure.name not in _OFF_THE_TABLE] or figures
+    stat_lines = [block for node in unit.walk() for block in node.blocks if block.kind == "Unit"]
+    groups: Counter[tuple[str, Defence | None, tuple[Wargear, ...]]] = Counter()
+    for figure in figures:
+        own = list(_own(figure, figures))
+        defence = _defence(figure, own, shared, stat_lines)
+        # What the unit holds as a whole, such as a drone's gun, goes to its first models.
+        carried = own + shared if figure is figures[0] else own
+        for wargear in _deal(carried, figure.number):
+            groups[figure.name, defence, wargear] += 1
+    return tuple(Models(name, n, defence, gear) for (name, defence, gear), n in groups.items())
+
+
+def weapon_profiles(blocks: Iterable[Block]) -> Iterator[Profile]:
+    for block in blocks:
+        if block.kind in _WEAPONS:
+            cells = {key: " ".join(text.split()) for key, text in block.cells.items()}
+            abilities = [cells.get("keywords", "").strip("-, "), *_HUNTER.findall(block.name)]
+            yield Profile(
+                name=_HUNTER.sub("", block.name).lstrip("➤ "),
+                range="Melee" if block.kind == "Melee Weapons" else cells.get("range", ""),
+                attacks=cells.get("a", ""),
+                skill=cells.get("bs") or cells.get("ws", ""),
+                strength=cells.get("s", ""),
+                ap=cells.get("ap", ""),
+                damage=cells.get("d", ""),
+                abilities=", ".join(filter(None, abilities)),
+            )
+
+
+def unit_of(tree: Selection, categories: Sequence[str], loadouts: Iterable[Loadout]) -> Unit:
+    """The unit that `tree` is one loadout of. Its primary category comes first.
+
+    `bodyguards` is left as the lines of the datasheet's prose, for `link_bodyguards` to settle.
+    """
+    prose = {
+        block.name: block.cells.get("description", "")
+        for node in tree.walk()
+        for block in node.blocks
+        if block.kind == "Abilities"
+    }
+    headings = {fold(name) for name in (*prose, *tree.rules)}
+    joins = " ".join(text for name, text in prose.items() if fold(name) in _ATTACHMENTS)
+    return Unit(
+        name=tree.name,
+        loadouts=tuple(loadouts),
+        role=categories[0] if categories else "",
+        keywords=tuple(dict.fromkeys(name.removeprefix("Faction: ") for name in categories)),
+        attaches_as=next((kind for kind in _ATTACHMENTS if kind in headings), None),
+        bodyguards=tuple(line[:100] for line in re.split(r"[\n■▪•:,;]| - ", joins)),
+        abilities=tuple(
+            name
+            for name, text in (prose | dict.fromkeys(tree.rules, "")).items()
+            if fold(name).rstrip("0123456789 ") not in _COUNTED
+            and not fold(name).startswith("invulnerable save")
+            and not any(grant.fullmatch(fold(text)) for grant in _GRANTS.values())
+        ),
+    )
+
+
+def link_bodyguards(units: Sequence[Unit]) -> tuple[Unit, ...]:
+    """The units, each with just those of its `bodyguards` that are among them."""
+    names = {name_key(unit.name): unit.name for unit in units}
+    keywords = [(unit.name, {fold(keyword) for keyword in unit.keywords}) for unit in units]
+
+    def named(line: str) -> list[str]:
+        if name_key(line) in names:
+            return [names[name_key(line)]]
+        words = set(fold(line).split())  # some join any "Imperium Battleline Infantry"
+        return [name for name, held in keywords if words <= held] if "battleline" in words else []
+
+    return tuple(
+        replace(unit, bodyguards=tuple({n: None for line in unit.bodyguards for n in named(line)}))
+        for unit in units
+    )
+
+
+def _is_model(node: Selection, unit: Selection) -> bool:
+    inner = [child for child in node.walk() if child.kind == "model" and child is not node]
+    if node.kind == "model":  # unless it is an unarmed wrapper round the real ones
+        held = (block for part in _own(node, inner) for block in part.blocks)
+        return not inner or any(block.kind in _WEAPONS for block in held)
+    # Some models are filed as upgrades, and only a stat line gives them away.
+    return (
+        unit.kind == "unit"
+        and not inner
+        and node in unit.children
+        and any(block.kind == "Unit" for block in node.blocks)
+    )
+
+
+def _own(node: Selection, figures: Sequence[Selection]) -> Iterator[Selection]:
+    """`node` and what it holds, apart from other models."""
+    yield node
+    for child in node.children:
+        if child not in figures:
+            yield from _own(child, figures)
+
+
+def _deal(selections: Iterable[Selection], models: int) -> list[tuple[Wargear, ...]]:
+    """Each model's weapons. A roster gives only totals, so they are dealt out in turn."""
+    hands: list[Counter[tuple[Profile, ...]]] = [Counter() for _ in range(models)]
+    turn = dict.fromkeys(PHASES, 0)
+    for selection in selections:
+        weapons: dict[tuple[Phase, str], list[Profile]] = {}
+        for profile in weapon_profiles(selection.blocks):
+            stem = fold(_MODE.sub("", profile.name)).lstrip("0123456789 ")
+            weapons.setdefault((profile.phase, stem), []).append(profile)
+        for (phase, _), modes in weapons.items():
+            each, spare = divmod(selection.number, models)
+            for place, hand in enumerate(hands):
+                hand[tuple(modes)] += each + ((place - turn[phase]) % models < spare)
+            turn[phase] += spare
+    return [tuple(Wargear(count, modes) for modes, count in (+hand).items()) for hand in hands]
+
+
+def _defence(
+    figure: Selection, own: list[Selection], shared: list[Selection], stat_lines: list[Block]
+) -> Defence | None:
+    lines = [block for node in own for block in node.blocks if block.kind == "Unit"] or stat_lines
+    if not lines:
+        return None
+    name = fold(figure.name).partition(" w ")[0].partition(" with ")[0]
+    cells = max(lines, key=lambda line: fuzz.ratio(name, fold(line.name))).cells
+    toughness, save, wounds = (re.match(r"\d{1,3}", cells.get(key, "")) for key in ("t", "sv", "w"))
+    if not toughness or not wounds:
+        return None
+    defence = Defence(int(toughness[0]), min(int(save[0]), 7) if save else 7, int(wounds[0]))
+    for node in (*shared, *own):
+        # Wargear held by the unit as a whole has one bearer, and we cannot tell which.
+        if node.kind != "upgrade" or node in own:
+            defence = _with_abilities(defence, node, name)
+    if stated := cells.get("insv", "").strip("- "):
+        starred = "*" in stated and not stated.startswith("2")  # a 2+* only bars re-rolls
+        defence = _with_invulnerable(defence, stated + " ranged" * starred)
+    return defence
+
+
+def _with_abilities(defence: Defence, node: Selection, model: str) -> Defence:
+    abilities = [block for block in node.blocks if block.kind == "Abilities"]
+    for name in (*node.rules, *(block.name for block in abilities)):
+        if found := _FEEL_NO_PAIN.fullmatch(name):
+            defence = replace(defence, feel_no_pain=int(found[1]))
+    if "Stealth" in node.rules and node.kind != "upgrade":
+        defence = replace(defence, stealth=True)
+    for ability in abilities:
+        text = ability.cells.get("description", "")
+        if fold(ability.name).startswith("invulnerable save"):
+            whose = fold(ability.name).removeprefix("invulnerable save").strip("0123456789 ")
+            if not whose or fuzz.partial_ratio(whose, model) > 80:
+                defence = _with_invulnerable(defence, f"{ability.name} {text.partition('.')[0]}")
+            continue
+        for field, grant in _GRANTS.items():
+            if found := grant.fullmatch(fold(text)):
+                defence = replace(defence, **{field: int(found[1])})  # type: ignore[arg-type]
+                if field == "invulnerable":
+                    defence = replace(defence, invulnerable_against=None)
+    return defence
+
+
+def _with_invulnerable(defence: Defence, text: str) -> Defence:
+    roll = _ROLL.search(text)
+    if not roll or int(roll[1]) > (defence.invulnerable or 7):
+        return defence
+    text = text.lower()
+    against: Phase | None = "shooting" if "ranged" in text else "melee" if "melee" in text else None
+    return replace(defence, invulnerable=int(roll[1]), invulnerable_against=against)

@@ -1,0 +1,90 @@
+"""Where BSData keeps each faction: file names only, since the engine downloads nothing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.common.names import fold
+from engine.warhammer.importing import battlescribe
+
+_LONGEST_LIST = 20_000
+_LINK_LISTS = {
+    10: (b"<catalogueLinks>", b"</catalogueLinks>", b"<catalogue>%b</catalogue>"),
+    11: (b'"catalogueLinks"', b"]", b'{"catalogue": {%b}}'),
+}
+# One library's file is not named as the links to it are.
+_FILE_NAMES = {"Chaos - Daemons Library": "Chaos - Chaos Daemons Library"}
+
+
+@dataclass(frozen=True, slots=True)
+class Faction:
+    name: str
+    catalogue: str
+    manual: str  # its page of the 11th edition's points manual
+
+    def catalogue_file(self, edition: Literal[10, 11]) -> str:
+        return f"{self.catalogue}.{'cat' if edition == 10 else 'json'}"
+
+    def manual_file(self) -> str:
+        return f"data/{self.manual}.yaml"
+
+
+def _factions(prefix: str, names: str, manual: str = "") -> list[Faction]:
+    return [
+        Faction(name, prefix + name, manual or fold(name).replace(" ", "-"))
+        for name in names.split(", ")
+    ]
+
+
+FACTIONS = {
+    faction.name: faction
+    for faction in sorted(
+        [
+            Faction("Aeldari", "Aeldari - Craftworlds", "aeldari"),
+            Faction("Imperial Agents", "Imperium - Agents of the Imperium", "imperial-agents"),
+            Faction("Adeptus Titanicus", "Imperium - Adeptus Titanicus", "titan-legions"),
+            Faction("Titanicus Traitoris", "Chaos - Titanicus Traitoris", "chaos-titan-legions"),
+            *_factions("Aeldari - ", "Drukhari"),
+            *_factions(
+                "", "Genestealer Cults, Leagues of Votann, Necrons, Orks, T'au Empire, Tyranids"
+            ),
+            *_factions(
+                "Chaos - ",
+                "Chaos Daemons, Chaos Knights, Chaos Space Marines, Death Guard, "
+                "Emperor's Children, Thousand Sons, World Eaters",
+            ),
+            *_factions(
+                "Imperium - ",
+                "Adepta Sororitas, Adeptus Custodes, Adeptus Mechanicus, Astra Militarum, "
+                "Black Templars, Blood Angels, Dark Angels, Deathwatch, Grey Knights, "
+                "Imperial Knights, Space Marines, Space Wolves",
+            ),
+            *_factions(
+                "Imperium - ",
+                "Imperial Fists, Iron Hands, Raven Guard, Salamanders, Ultramarines, White Scars",
+                manual="space-marines",
+            ),
+        ],
+        key=lambda faction: faction.name,
+    )
+}
+
+
+def game_system_file(edition: Literal[10, 11]) -> str:
+    return f"Warhammer 40,000.{'gst' if edition == 10 else 'json'}"
+
+
+def linked_files(catalogue: bytes, edition: Literal[10, 11]) -> list[str]:
+    """The files that a catalogue links to. Only its list of links is parsed, which is quick."""
+    opening, closing, wrapper = _LINK_LISTS[edition]
+    start = catalogue.find(opening)
+    links, closed, _ = catalogue[start : start + _LONGEST_LIST].partition(closing)
+    if start < 0 or not closed:
+        return []
+    _, root = battlescribe.parse(wrapper % (links + closing)) or ("", {})
+    with battlescribe.well_formed("catalogue"):
+        names = [battlescribe.name_of(link) for link in battlescribe.items(root, "catalogueLinks")]
+    return [
+        f"{_FILE_NAMES.get(name, name)}.{'cat' if edition == 10 else 'json'}"
+        for name in names
+        if "/" not in name and "\\" not in name
+    ]

@@ -1,0 +1,205 @@
+"""Weapons from a labelled line, a row in datasheet order, or a datasheet's own cells."""
+
+import re
+from itertools import pairwise
+
+from engine import InputError
+from engine.common.names import fold, quoted
+from engine.warhammer.notation.abilities import (
+    DICE,
+    ROLL,
+    pattern,
+    plain,
+    read_abilities,
+    read_roll,
+    write_ability,
+)
+from engine.warhammer.notation.lines import END, START, Line, split_lines, write_head
+from engine.warhammer.profiles import Ability, Phase, Roll, Rule, Weapon
+
+MAX_WEAPONS = 40
+
+_IS = r" ?[:=]? ?"
+_NONE = r"n/?a|-"
+_RANGE = r'\d{1,3} ?(?:"|in(?:ch(?:es)?)?)'
+_LABELS = {
+    "Range": rf'(?:range{_IS}(\d{{1,3}}"?|melee)|({_RANGE}|melee|ranged))',
+    "A": rf"(?:(?:a|attacks?){_IS}({ROLL})|({ROLL})(?:a| attacks(?! \d)))",
+    "BS or WS": rf"(?:(?:bs/ws|bs|ws|skill){_IS}(\d\+?|{_NONE})|(\d\+)(?! crit| fnp| inv))",
+    "S": rf"(?:s|str|strength){_IS}({ROLL})",
+    "AP": rf"ap{_IS}(- \d|[-+]?\d\d?|-)",
+    "D": rf"(?:(d[36] ?\+ ?\d\d?)|(?:d|dmg|damage){_IS}({ROLL})|(\d\d?)(?:d|dmg))",
+}
+_A_LABEL = rf"{START}(?:a|attacks?|bs|ws|s|str|strength){_IS}\d|\d ?(?:a|attacks)\b"
+_CELLS = (rf"{_RANGE}|melee|\d{{1,3}}", ROLL, rf"\d\+?|{_NONE}", ROLL, r"-?\d|-", ROLL)
+_ROW = "{}(?:({})[ ,|]+)?{}{}".format(
+    START, _CELLS[0], "[ ,|]+".join(f"({cell})" for cell in _CELLS[1:]), END
+)
+
+
+def parse_weapons(text: str) -> tuple[Weapon, ...]:
+    """Weapons such as `3x Bolter A2 BS3+ S4 AP0 D1; 2x Launcher 24" 2 3+ 6 -2 D3 [Blast]`."""
+    lines = [row for line in split_lines(text) for row in _split_rows(line)]
+    if not lines:
+        raise InputError("Give at least one weapon.")
+    if len(lines) > MAX_WEAPONS:
+        raise InputError(f"That is {len(lines)} weapon profiles; I take {MAX_WEAPONS} at most.")
+    return tuple(map(_weapon, lines))
+
+
+def _split_rows(line: str) -> list[str]:
+    """Rows pasted from a datasheet lose their line breaks, but each ends at its D."""
+    ends = [row.end() for row in pattern(rf"{_ROW}(?: ?\[[^\[\]]*\])?").finditer(line)][:-1]
+    return [line[start:end].strip() for start, end in pairwise([0, *ends, len(line)])]
+
+
+def _weapon(text: str) -> Weapon:
+    line = Line(text)
+    row = pattern(_ROW).search(line.rest)
+    cells, phase, notes = _read_row(line, row) if row else _read_labels(line, text)
+    abilities, not_counted = read_abilities(", ".join(line.bracketed))
+    abilities = (*line.abilities, *abilities)
+    torrent = any(ability.rule is Rule.TORRENT for ability in abilities)
+    needed = ("A", "S", "D") if torrent else ("A", "BS or WS", "S", "D")
+    if missing := [label for label in needed if label not in cells]:
+        raise InputError(f"{quoted(text)} has no {' and no '.join(missing)}.")
+    if "twin linked" in fold(line.name) and Ability(Rule.TWIN_LINKED) not in abilities:
+        notes += (f"{quoted(line.name)} is only a name; for the re-roll, add [Twin-linked].",)
+    count = 1 if line.count is None else line.count
+    not_counted = (*line.not_counted, *not_counted)
+    return _build(line.name, count, cells, phase, abilities, not_counted, notes)
+
+
+_Reading = tuple[dict[str, str], Phase | None, tuple[str, ...]]
+
+
+def _read_row(line: Line, row: re.Match[str]) -> _Reading:
+    cells = {label: cell for label, cell in zip(_LABELS, row.groups(), strict=True) if cell}
+    if row.start() == 0 and line.count is None and cells.get("Range", "").isdigit():
+        raise InputError(
+            f'{quoted(row[1])} could be a count or a range. Write {row[1]}x, or {row[1]}".'
+        )
+    line.read_head(line.rest[: row.start()])
+    line.read_stats(line.rest[row.end() :], {})
+    damage = cells["D"].upper()
+    note = f"Damage {damage} was read as a die; in a row, flat damage is {damage[1:]}."
+    return cells, None, (note,) if damage in ("D3", "D6") else ()
+
+
+def _read_labels(line: Line, text: str) -> _Reading:
+    # "Melee" may be part of a name, as in "Astartes melee weapon".
+    first = line.first_stat(_LABELS | {"Range": rf"(?:range{_IS}\w+\"?|{_RANGE})"})
+    if first is None or not pattern(_A_LABEL).search(line.rest):
+        raise InputError(
+            f"I can't read {quoted(text)} as a weapon. Label its A, BS or WS, S, AP and D, "
+            "or give all five in that order."
+        )
+    if kind := pattern(rf"{START}(?:melee|ranged) $").search(line.rest[:first]):
+        first = kind.start()
+    line.read_head(line.rest[:first])
+    line.read_stats(line.rest[first:], _LABELS)
+    cells = {label: found[found.lastindex or 0] for label, found in line.stats.items()}
+    written = {label: found[0].upper() for label, found in line.stats.items()}
+    phases: dict[str, Phase] = {"WS": "melee", "BS": "shooting"}
+    skill = written.get("BS or WS", "")
+    phase = None if skill.startswith("BS/WS") else phases.get(skill[:2])
+    damage = written.get("D", "")
+    note = f"{damage} was read as flat damage {damage[1:]}; for the die, write D:{damage}."
+    return cells, phase, (note,) if damage in ("D3", "D6") else ()
+
+
+def _build(
+    name: str,
+    count: int,
+    cells: dict[str, str],
+    phase: Phase | None,
+    abilities: tuple[Ability, ...],
+    not_counted: tuple[str, ...],
+    notes: tuple[str, ...] = (),
+) -> Weapon:
+    reach = cells.get("Range", "").lower()
+    inches = re.match(r"[0-9]{1,3}", reach)
+    if reach == "melee":
+        phase = "melee"
+    elif inches or reach == "ranged":
+        phase = "shooting"
+    skill = _number(cells.get("BS or WS", ""), "BS or WS")
+    if skill is None and not any(ability.rule is Rule.TORRENT for ability in abilities):
+        abilities = (*abilities, Ability(Rule.TORRENT))  # what N/A means on a datasheet
+    return Weapon(
+        name=name,
+        count=count,
+        range=int(inches[0]) if inches else None,
+        phase=phase,
+        attacks=read_roll(cells["A"]),
+        skill=skill,
+        strength=read_roll(cells["S"]),
+        ap=-(_number(cells.get("AP", ""), "AP") or 0),
+        damage=read_roll(cells["D"]),
+        abilities=abilities,
+        not_counted=not_counted,
+        notes=notes,
+    )
+
+
+def _number(cell: str, what: str) -> int | None:
+    if found := pattern(rf"[-+]? ?(\d\d?)\+?|{_NONE}|").fullmatch(cell):
+        return int(found[1]) if found[1] else None
+    raise InputError(f"I can't read {quoted(cell)} as {what}.")
+
+
+def datasheet_weapon(
+    name: str,
+    *,
+    count: int = 1,
+    range: str = "",  # noqa: A002 (the datasheet's word)
+    attacks: str,
+    skill: str,
+    strength: str,
+    ap: str = "",
+    damage: str,
+    keywords: str = "",
+) -> Weapon:
+    """A weapon from a datasheet's cells. Keywords that we do not know go to `not_counted`."""
+    abilities: list[Ability] = []
+    not_counted: list[str] = []
+    for word in plain(keywords).split(","):
+        try:
+            known, others = read_abilities(word.strip())
+        except InputError:
+            known, others = (), (re.sub(r'[;"\[\]]', "", word).strip(),)
+        abilities += known
+        not_counted += filter(None, others)
+    texts = (range, attacks, skill, strength, ap, damage)
+    cells = {label: plain(text).rstrip("*") for label, text in zip(_LABELS, texts, strict=True)}
+    return _build(name, count, cells, None, tuple(abilities), tuple(not_counted))
+
+
+def _stat(label: str, roll: Roll) -> str:
+    plainly = not pattern(DICE).match(str(roll)) and f"{label}{roll}" not in ("D3", "D6")
+    return f"{label}{roll}" if plainly else f"{label}:{roll}"
+
+
+def write_weapon(weapon: Weapon) -> str:
+    """The labelled line that `parse_weapons` reads back as this weapon."""
+    label = {None: "BS/WS", "melee": "WS", "shooting": "BS"}[weapon.phase]
+    abilities = [
+        *map(write_ability, weapon.abilities),
+        *(f"not counted: {name}" for name in weapon.not_counted),
+    ]
+    parts = (
+        write_head(weapon.count, weapon.name),
+        "" if weapon.range is None else f'{weapon.range}"',
+        _stat("A", weapon.attacks),
+        f"{label}{weapon.skill}+" if weapon.skill else f"{label}:N/A",
+        _stat("S", weapon.strength),
+        f"AP{weapon.ap}",
+        _stat("D", weapon.damage),
+        f"[{', '.join(abilities)}]" if abilities else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def weapon_label(weapon: Weapon) -> str:
+    """Its name or, with none, its telling stats."""
+    return weapon.name or f"{_stat('S', weapon.strength)} AP{weapon.ap} {_stat('D', weapon.damage)}"
