@@ -115,5 +115,9 @@ def _cogs() -> Iterator[type[commands.Cog]]:
         if not found.name.startswith("_"):
             module = importlib.import_module(f"cogs.{found.name}")
             for value in vars(module).values():
-                if isinstance(value, commands.CogMeta) and value.__module__ == module.__name__:
+                if isinstance(value, commands.CogMeta) and _is_within(value, module.__name__):
                     yield value  # type: ignore[misc]
+
+
+def _is_within(cls: type, package: str) -> bool:
+    return f"{cls.__module__}.".startswith(f"{package}.")
