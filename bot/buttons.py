@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import discord
 from cachetools import LRUCache
 
-from bot.call import Call
 from bot.errors import RefusedError
-from bot.message import clip
+from bot.interactions.call import Call
+from bot.interactions.embeds import clip
+from bot.interactions.responding import respond
 from bot.reply import Button, Reply
-from bot.respond import respond
 
 Handler = Callable[[Call, str], Awaitable[Reply]]
 

@@ -41,7 +41,7 @@ def _run(args: argparse.Namespace) -> int:
         asyncio.run(serve(config))
         return 0
     if action == "backup":
-        from bot.database import backup
+        from bot.storage.database import backup
 
         copy = args.file or _dated(config.database)
         backup(config.database, copy)

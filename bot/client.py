@@ -15,14 +15,15 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.buttons import Buttons
-from bot.call import Call
 from bot.config import Config
-from bot.database import Database
-from bot.door import Door
 from bot.errors import RefusedError
-from bot.pool import Pool
+from bot.interactions.admission import Admission
+from bot.interactions.call import Call
+from bot.interactions.responding import respond
+from bot.interactions.services import Services
 from bot.reply import Reply
-from bot.respond import respond
+from bot.storage.database import Database
+from bot.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +52,7 @@ class _Tree(app_commands.CommandTree["WarCouncil"]):
             await respond(Call(interaction), fail)
 
 
-class WarCouncil(commands.AutoShardedBot):
-    database: Database
-
+class WarCouncil(Services):
     def __init__(self, config: Config) -> None:
         shards: dict[str, Any] = {"shard_count": config.shard_count, "shard_ids": config.shard_ids}
         super().__init__(
@@ -72,7 +71,7 @@ class WarCouncil(commands.AutoShardedBot):
         )
         self.config = config
         self.pool = Pool(workers=config.workers, deadline=config.deadline_seconds)
-        self.door = Door()
+        self.admission = Admission()
         self.buttons = Buttons()
 
     async def equip(self, stack: AsyncExitStack) -> None:
@@ -109,7 +108,7 @@ class WarCouncil(commands.AutoShardedBot):
 
 
 def _cogs() -> Iterator[type[commands.Cog]]:
-    """Every cog class that a module of the `cogs` package defines."""
+    """Every cog class that a module or package in `cogs` defines or exports."""
     package = importlib.import_module("cogs")
     for found in pkgutil.iter_modules(package.__path__):
         if not found.name.startswith("_"):

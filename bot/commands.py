@@ -12,11 +12,11 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot import saved as saved_inputs
-from bot.call import Call
-from bot.message import clip
+from bot.interactions import saved_inputs
+from bot.interactions.call import Call
+from bot.interactions.embeds import clip
+from bot.interactions.responding import respond
 from bot.reply import Reply
-from bot.respond import respond
 
 Method = Callable[..., Awaitable[Reply]]
 Command = app_commands.Command[Any, ..., None]

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import discord
 
 from bot.buttons import button, is_private
-from bot.call import Call
-from bot.client import WarCouncil
-from bot.database import Database
 from bot.errors import RefusedError
+from bot.interactions.call import Call
+from bot.interactions.services import Services
 from bot.reply import Button, Reply, plain
+from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -78,8 +78,8 @@ async def cancel(database: Database, player: int, reminder: int | None = None) -
     return [Reminder(*row) for row in rows]
 
 
-async def deliver_forever(bot: WarCouncil) -> None:
-    while not bot.door.closed:
+async def deliver_forever(bot: Services) -> None:
+    while not bot.admission.closed:
         try:
             await asyncio.create_task(deliver_due(bot, time.time()))
         except Exception:
@@ -88,8 +88,8 @@ async def deliver_forever(bot: WarCouncil) -> None:
         await asyncio.sleep(POLL_SECONDS)
 
 
-async def deliver_due(bot: WarCouncil, now: float) -> None:
-    bot.door.watch_current_task()
+async def deliver_due(bot: Services, now: float) -> None:
+    bot.admission.watch_current_task()
     if not await bot.database.read("SELECT 1 FROM reminders WHERE next_try <= ? LIMIT 1", now):
         return
     # Claiming each for a while keeps a second process on this database from sending it too.
@@ -102,7 +102,7 @@ async def deliver_due(bot: WarCouncil, now: float) -> None:
     await asyncio.gather(*(_deliver(bot, Reminder(*row), now) for row in claimed))
 
 
-async def _deliver(bot: WarCouncil, reminder: Reminder, now: float) -> None:
+async def _deliver(bot: Services, reminder: Reminder, now: float) -> None:
     try:
         try:
             await _ping(bot, reminder, now)
@@ -113,7 +113,7 @@ async def _deliver(bot: WarCouncil, reminder: Reminder, now: float) -> None:
         log.exception("Reminder %d failed and will be tried again", reminder.id)
 
 
-async def _ping(bot: WarCouncil, reminder: Reminder, now: float) -> None:
+async def _ping(bot: Services, reminder: Reminder, now: float) -> None:
     player = discord.Object(reminder.player)
     late = f" (due <t:{round(reminder.due)}:R>)" if now - reminder.due > _LATE_SECONDS else ""
 

@@ -42,9 +42,9 @@ async def serve(config: Config) -> None:
         if running.done():
             return running.result()
         log.info("Stopping once the replies under way are sent")
-        await bot.door.drain(_FINISH_SECONDS)
+        await bot.admission.drain(_FINISH_SECONDS)
         bot.pool.close()
-        await bot.door.drain(config.deadline_seconds + _SEND_SECONDS)
+        await bot.admission.drain(config.deadline_seconds + _SEND_SECONDS)
         running.cancel()
     log.info("Stopped")
     return None

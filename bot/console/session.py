@@ -18,8 +18,8 @@ from bot.client import WarCouncil
 from bot.commands import Command
 from bot.config import Config
 from bot.console.syntax import find_command, read_options
-from bot.message import REFUSED, as_text
-from bot.saved import OPTION_LENGTH
+from bot.interactions.embeds import REFUSED, as_text
+from bot.interactions.saved_inputs import OPTION_LENGTH
 from engine import InputError
 
 

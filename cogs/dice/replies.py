@@ -1,6 +1,6 @@
 """How odds and rolls read."""
 
-from bot.message import as_text, clip
+from bot.interactions.embeds import as_text, clip
 from bot.reply import File, Reply, code, facts, plain, table
 from engine.dice import Odds, Roll
 from engine.dice.answers import Summary

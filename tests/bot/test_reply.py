@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.message import as_text, compose
+from bot.interactions.embeds import as_text, compose
 from bot.reply import PHONE_WIDTH, File, Reply, code, code_block, plain, section, table
 from engine import Chart
 from tests.standin.limits import message_faults

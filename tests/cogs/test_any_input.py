@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.console.syntax import split_options
-from bot.saved import OPTION_LENGTH
+from bot.interactions.saved_inputs import OPTION_LENGTH
 from tests.standin.limits import message_faults
 from tests.standin.process import ROOT
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from bot import archive
 from bot.console.session import open_session
-from bot.database import MIGRATIONS
 from bot.shelves import Kind, Owner, Shelf
+from bot.storage import archive
+from bot.storage.database import MIGRATIONS
 
 HERE = Path(__file__).parent
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from aiohttp import web
 
-from bot.message import REFUSED
+from bot.interactions.embeds import REFUSED
 from tests.standin import limits, payloads
 
 REPLY, DEFER, SUGGEST = 4, 5, 8

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from bot import shelves
-from bot.database import MIGRATIONS, Database, backup, migrate
 from bot.errors import RefusedError, StartError
-from bot.saved import SAVED
+from bot.interactions.saved_inputs import SAVED
 from bot.shelves import Owner, Shelf
+from bot.storage import shelves
+from bot.storage.database import MIGRATIONS, Database, backup, migrate
 from tests.standin.process import ROOT
 
 PLAYER = Owner("player", 1)
@@ -86,7 +86,7 @@ def test_a_backup_of_nothing_makes_nothing(tmp_path):
 
 KILLED_WHILE_WRITING = """
 import asyncio, pathlib, signal, sys
-from bot.database import Database
+from bot.storage.database import Database
 
 async def main():
     database = await Database.open(pathlib.Path(sys.argv[1]))

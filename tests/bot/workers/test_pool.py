@@ -7,8 +7,8 @@ from functools import partial
 import psutil
 import pytest
 
-from bot import pool as pools
-from bot.pool import Pool
+from bot.workers import pool as pools
+from bot.workers.pool import Pool
 from tests.standin.process import still_running, until
 
 

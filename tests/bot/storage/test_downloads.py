@@ -5,8 +5,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from bot import downloads
 from bot.errors import RefusedError
+from bot.storage import downloads
 
 
 @pytest.fixture

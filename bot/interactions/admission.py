@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from bot.errors import RefusedError
-from bot.lane import BUSY, RESTARTING
+from bot.workers.lane import BUSY, RESTARTING
 
 CALLS_PER_PLAYER = 4
 UPLOAD_BYTES = 64 * 2**20
 
 
-class Door:
+class Admission:
     def __init__(self) -> None:
         self.closed = False
         self._players: Counter[int] = Counter()

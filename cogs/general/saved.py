@@ -4,9 +4,9 @@ from discord.ext.commands import GroupCog
 
 from bot.call import Call
 from bot.commands import command
-from bot.message import clip
+from bot.interactions.embeds import clip
+from bot.interactions.saved_inputs import NAME, SAVED
 from bot.reply import Reply, code
-from bot.saved import NAME, SAVED
 from engine import InputError
 from engine.common.names import quoted, suggest
 

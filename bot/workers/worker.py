@@ -75,7 +75,7 @@ def _context() -> BaseContext:
     if sys.platform == "win32":
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "bot.preload"])
+    context.set_forkserver_preload([__name__, "bot.workers.preload"])
     return context
 
 
@@ -84,7 +84,7 @@ def _prepare(niceness: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
         os.nice(niceness)
-    importlib.import_module("bot.preload")
+    importlib.import_module("bot.workers.preload")
 
 
 def _work(job: bytes) -> bytes:

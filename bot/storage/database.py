@@ -19,7 +19,9 @@ LOCK_SECONDS = 2.0
 APPLICATION_ID = int.from_bytes(b"WarC")
 MIGRATIONS = tuple(
     script.read_text("utf-8")
-    for script in sorted((files("bot") / "migrations").iterdir(), key=lambda script: script.name)
+    for script in sorted(
+        (files("bot.storage") / "migrations").iterdir(), key=lambda script: script.name
+    )
     if script.name.endswith(".sql")
 )
 

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from bot.door import CALLS_PER_PLAYER, UPLOAD_BYTES, Door
 from bot.errors import RefusedError
-from bot.lane import Lane
+from bot.interactions.admission import CALLS_PER_PLAYER, UPLOAD_BYTES, Admission
+from bot.workers.lane import Lane
 
 
 async def served(lane, servers):
@@ -55,10 +55,10 @@ async def test_closing_turns_away_those_who_wait():
 
 
 def test_a_player_has_only_so_many_calls_at_once():
-    door = Door()
+    admission = Admission()
 
     def call(depth):
-        with door.admit(1), door.admit(100 + depth):
+        with admission.admit(1), admission.admit(100 + depth):
             return depth == 1 or call(depth - 1)
 
     with pytest.raises(RefusedError, match="your other questions"):
@@ -67,8 +67,12 @@ def test_a_player_has_only_so_many_calls_at_once():
 
 
 def test_uploads_in_memory_are_bounded():
-    door = Door()
-    with door.upload(UPLOAD_BYTES), pytest.raises(RefusedError, match="busy"), door.upload(1):
+    admission = Admission()
+    with (
+        admission.upload(UPLOAD_BYTES),
+        pytest.raises(RefusedError, match="busy"),
+        admission.upload(1),
+    ):
         pass
-    with door.upload(UPLOAD_BYTES):
+    with admission.upload(UPLOAD_BYTES):
         pass

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
-from bot.database import Database
-from bot.shelves import Kind, Owner, Shelf
+from bot.storage.database import Database
+from bot.storage.shelves import Kind, Owner, Shelf
 from engine import InputError
 
 FORMAT = 1

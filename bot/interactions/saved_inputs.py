@@ -2,7 +2,7 @@
 
 import re
 
-from bot.shelves import Kind, Shelf
+from bot.storage.shelves import Kind, Shelf
 from engine import InputError
 
 SAVED = Kind("saved", str, noun="saved input", limit=100)

@@ -8,9 +8,9 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.call import Call
 from bot.errors import explain
-from bot.message import compose
+from bot.interactions.call import Call
+from bot.interactions.embeds import compose
 from bot.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -26,12 +26,12 @@ async def respond(call: Call, work: Callable[[], Awaitable[Reply]], *, example: 
 
     async def attempt() -> Reply:
         try:
-            with call.bot.door.admit(call.player.id):
+            with call.bot.admission.admit(call.player.id):
                 return await work()
         except Exception as error:  # noqa: BLE001
             return explain(error, command=call.name, example=example)
 
-    call.bot.door.watch_current_task()
+    call.bot.admission.watch_current_task()
     with call.held:
         working = asyncio.create_task(attempt())
         try:

@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
 
-from bot import archive
 from bot.call import Call
 from bot.commands import command
 from bot.reply import File, Reply, bullets
+from bot.storage import archive
 from engine import InputError
 
 

@@ -9,8 +9,8 @@ from typing import TypeVar, cast
 
 from cachetools import LRUCache
 
-from bot.lane import Lane
-from bot.worker import Worker
+from bot.workers.lane import Lane
+from bot.workers.worker import Worker
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""The life of an interaction: admission, the question, the reply and its controls."""

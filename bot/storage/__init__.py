@@ -1,0 +1,1 @@
+"""What is kept: the database, its migrations, export and import, and downloads."""

@@ -1,0 +1,1 @@
+"""Where calculations run: the pool, its queues, and a worker."""

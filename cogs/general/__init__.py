@@ -1,0 +1,9 @@
+"""The commands that belong to no game."""
+
+from cogs.general.help import Help
+from cogs.general.me import Me
+from cogs.general.reminders import Reminders
+from cogs.general.saved import Saved
+from cogs.general.server import Server
+
+__all__ = ["Help", "Me", "Reminders", "Saved", "Server"]
