@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import zip_longest
 
@@ -29,14 +29,40 @@ class Button:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """A button, or an entry of a `Menu`, that asks the question again with other options.
+
+    `options` go by their names in Discord, and `None` takes one away. With a `command`, it asks
+    that command instead, with these options alone, and the answer is a message of its own.
+    """
+
+    label: str
+    options: Mapping[str, str | int | float | bool | None]
+    _: KW_ONLY
+    command: str | None = None
+    selected: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    label: str
+    changes: Sequence[Change]
+
+
+@dataclass(frozen=True, slots=True)
 class Reply:
-    """`answer` and `footer` are plain text. `body` is blocks of Markdown, maybe empty."""
+    """`answer` and `footer` are plain text. `body` and `details` are blocks of Markdown.
+
+    `details` wait behind a button. A `chart` that is a job is drawn once the words are sent.
+    """
 
     answer: str
     body: Sequence[str] = ()
     _: KW_ONLY
     footer: str = ""
-    chart: Chart | None = None
+    details: Sequence[str] = ()
+    chart: Chart | Callable[[], Chart] | None = None
+    controls: Sequence[Change | Menu] = ()
     files: Sequence[File] = ()
     buttons: Sequence[Button] = ()
     refused: bool = False
