@@ -11,7 +11,7 @@ from engine import Chart
 from engine.common.names import quoted
 from engine.common.words import counted, series
 from engine.scavenging import Curves, Day, MassPlan, Outing, Plan, Squad, Troops, Unlocks
-from engine.scavenging.options import stopwatch
+from engine.scavenging.reading.options import stopwatch
 from engine.scavenging.rules import shown
 
 _LONGEST_ANSWER = 110

@@ -5,13 +5,13 @@ from datetime import datetime, tzinfo
 
 from engine import InputError
 from engine.common.tables import write_csv
-from engine.scavenging.divisible import Goal
-from engine.scavenging.options import parse_levels, parse_within
 from engine.scavenging.plans import Squad, best_squads, is_legal, parse_goal
+from engine.scavenging.reading.options import parse_levels, parse_within
+from engine.scavenging.reading.troops import describe_keep, parse_keep
+from engine.scavenging.reading.villages import Village, read_account
 from engine.scavenging.rules import LEVELS, MIN_POPULATION, SPEED_ONE, UNITS, World, shown
-from engine.scavenging.squads import Aim
-from engine.scavenging.troops import describe_keep, parse_keep
-from engine.scavenging.villages import Village, read_account
+from engine.scavenging.solver.divisible import Goal
+from engine.scavenging.solver.squads import Aim
 
 _HEADER = (
     *("village", "level", *UNITS),

@@ -8,8 +8,8 @@ from datetime import datetime, tzinfo
 from engine import InputError
 from engine.common.names import fold, lookup
 from engine.common.words import counted
-from engine.scavenging.divisible import Goal
-from engine.scavenging.options import parse_levels, parse_within, stopwatch
+from engine.scavenging.reading.options import parse_levels, parse_within, stopwatch
+from engine.scavenging.reading.troops import Troops, parse_keep, parse_troops
 from engine.scavenging.rules import (
     BOOST,
     LEVELS,
@@ -19,8 +19,8 @@ from engine.scavenging.rules import (
     population_of,
     shown,
 )
-from engine.scavenging.squads import Aim, form_squads, smallest_squad
-from engine.scavenging.troops import Troops, parse_keep, parse_troops
+from engine.scavenging.solver.divisible import Goal
+from engine.scavenging.solver.squads import Aim, form_squads, smallest_squad
 
 _NEARLY_DIVISIBLE = 10_000  # capacity from which whole units change a rate by under 0.01%
 

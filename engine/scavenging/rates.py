@@ -9,9 +9,9 @@ import numpy as np
 from engine import InputError
 from engine.common import numbers
 from engine.common.names import lookup
-from engine.scavenging import divisible
+from engine.scavenging.reading.troops import Troops, parse_troops
 from engine.scavenging.rules import LEVELS, MAX_CAPACITY, SPEED_ONE, Floats, World
-from engine.scavenging.troops import Troops, parse_troops
+from engine.scavenging.solver import divisible
 
 DEFAULT_UP_TO = 10_000
 _LEAST_UP_TO = 10

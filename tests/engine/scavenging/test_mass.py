@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.scavenging import World, plan, plan_mass
-from engine.scavenging.villages import read_account
+from engine.scavenging.reading.villages import read_account
 from tests.engine.scavenging.pages import compact, mass_page, single_page, village
 
 WORLD = World.at_speed(1.6)

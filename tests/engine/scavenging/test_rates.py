@@ -4,7 +4,7 @@ from scipy.optimize import minimize
 
 from engine import InputError
 from engine.scavenging import World, curves, curves_chart
-from engine.scavenging.divisible import best_split, hourly
+from engine.scavenging.solver.divisible import best_split, hourly
 
 WORLD = World.at_speed(1.6)
 

@@ -12,10 +12,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.scavenging import divisible
-from engine.scavenging.dealing import carries, deal, deal_all
-from engine.scavenging.divisible import Goal
-from engine.scavenging.packing import Pile, Slot
 from engine.scavenging.rules import (
     LEVELS,
     MIN_POPULATION,
@@ -27,7 +23,11 @@ from engine.scavenging.rules import (
     capacity_of,
     population_of,
 )
-from engine.scavenging.search import best_deal
+from engine.scavenging.solver import divisible
+from engine.scavenging.solver.dealing import carries, deal, deal_all
+from engine.scavenging.solver.divisible import Goal
+from engine.scavenging.solver.packing import Pile, Slot
+from engine.scavenging.solver.search import best_deal
 
 EXACT_UNITS = 60
 # Closer than this is not worth another kind of unit in a squad.

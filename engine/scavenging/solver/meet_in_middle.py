@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.scavenging.packing import Deal, Ints, Pile, Slot
+from engine.scavenging.solver.packing import Deal, Ints, Pile, Slot
 
 MAX_COUNT = 63  # of one kind: it must fit in a field of `_BITS`, below a guard bit
 _BITS = 7

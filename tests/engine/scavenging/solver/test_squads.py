@@ -3,9 +3,10 @@ from collections import Counter
 
 import pytest
 
-from engine.scavenging import World, search
-from engine.scavenging.divisible import Goal, best_split, hourly
-from engine.scavenging.squads import Aim, form_squads, smallest_squad
+from engine.scavenging import World
+from engine.scavenging.solver import search
+from engine.scavenging.solver.divisible import Goal, best_split, hourly
+from engine.scavenging.solver.squads import Aim, form_squads, smallest_squad
 from tests.engine.scavenging import brute
 
 WORLD = World.at_speed(1.6)

@@ -11,12 +11,12 @@ from typing import TypeVar
 from engine import InputError
 from engine.common import files, tables
 from engine.common.names import fold, quoted
-from engine.scavenging import rows
-from engine.scavenging.options import parse_levels
-from engine.scavenging.page import TROOPS_KEY, Json, is_page, read_page
+from engine.scavenging.reading import rows
+from engine.scavenging.reading.options import parse_levels
+from engine.scavenging.reading.page import TROOPS_KEY, Json, is_page, read_page
+from engine.scavenging.reading.troops import Troops, parse_troops
+from engine.scavenging.reading.unit_names import NAMES, spellings
 from engine.scavenging.rules import LEVELS, UNITS, World
-from engine.scavenging.troops import Troops, parse_troops
-from engine.scavenging.unit_names import NAMES, spellings
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.scavenging.options import parse_levels, parse_visits, parse_within
+from engine.scavenging.reading.options import parse_levels, parse_visits, parse_within
 
 BERLIN = ZoneInfo("Europe/Berlin")
 NOON = datetime(2026, 6, 1, 12, tzinfo=BERLIN)

@@ -13,10 +13,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.scavenging.halves import MAX_COUNT, best_halves
-from engine.scavenging.packing import Counts, Deal, Packer, Pile, Slot, TiredError
 from engine.scavenging.rules import UNITS
-from engine.scavenging.sizes import Sizes
+from engine.scavenging.solver.meet_in_middle import MAX_COUNT, best_halves
+from engine.scavenging.solver.packing import Counts, Deal, Packer, Pile, Slot, TiredError
+from engine.scavenging.solver.sizes import Sizes
 
 Dealt = dict[str, Counts]  # how many of each kind go to each squad
 

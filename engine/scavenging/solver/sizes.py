@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.scavenging.packing import Counts, Ints, Packer, Slot
 from engine.scavenging.rules import Floats
+from engine.scavenging.solver.packing import Counts, Ints, Packer, Slot
 
 _Options = Iterator[tuple[float, int, float]]  # the best that it leads to, a size, and its worth
 

@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 from engine import InputError
 from engine.common import numbers
 from engine.common.names import fold, quoted, unknown
-from engine.scavenging import rows
+from engine.scavenging.reading import rows
+from engine.scavenging.reading.unit_names import NAMES, counted_units, spellings
 from engine.scavenging.rules import MAX_CAPACITY, MAX_UNITS, UNITS, World, capacity_of
-from engine.scavenging.unit_names import NAMES, counted_units, spellings
 
 MAX_LENGTH = 6000
 _ALL = MAX_UNITS

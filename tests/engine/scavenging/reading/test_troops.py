@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from engine import InputError
 from engine.common.names import fold
 from engine.scavenging import Troops, World
-from engine.scavenging.troops import parse_keep, parse_troops
-from engine.scavenging.unit_names import NAMES
+from engine.scavenging.reading.troops import parse_keep, parse_troops
+from engine.scavenging.reading.unit_names import NAMES
 
 UNKNOWN = World()
 

@@ -1,0 +1,1 @@
+"""What players type, paste and attach, turned into troops, times, worlds and villages."""

@@ -1,0 +1,1 @@
+"""Which units go on which level."""
