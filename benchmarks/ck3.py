@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine import ck3
-from engine.ck3.battles import ROLLED_BATTLES, commander_rolls
+from engine.ck3.battles.fights import ROLLED_BATTLES, commander_rolls
 from tests.engine.ck3 import plain
 from tests.engine.ck3.samples import troops
 

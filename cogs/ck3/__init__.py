@@ -20,11 +20,11 @@ from cogs.ck3.profiles import profile_reply
 from cogs.ck3.recruits import recommendation_reply
 from engine import InputError, ck3
 from engine.ck3 import Era, Measure, Per, Terrain
-from engine.ck3.battles import MAX_ADVANTAGE
+from engine.ck3.battles.fights import MAX_ADVANTAGE
 from engine.ck3.charts.fights import tournament_report
 from engine.ck3.charts.rankings import MAX_LABELS
-from engine.ck3.importing.rosters import PATCHES
-from engine.ck3.recruiting import MAX_SIZE, MAX_SLOTS
+from engine.ck3.reading.rosters import PATCHES
+from engine.ck3.recruiting.advice import MAX_SIZE, MAX_SLOTS
 from engine.common.names import quoted
 from engine.common.words import counted
 

@@ -7,8 +7,8 @@ from cogs.ck3 import words
 from cogs.ck3.options import Data
 from engine import Chart
 from engine.ck3 import Battle, Era, Per, Winter
+from engine.ck3.battles.combat import MAX_DAYS
 from engine.ck3.charts.fights import Report
-from engine.ck3.combat import MAX_DAYS
 from engine.ck3.rules import GROUND
 from engine.common.words import counted
 

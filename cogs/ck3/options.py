@@ -14,7 +14,7 @@ from bot.commands import Completer
 from bot.shelves import Kind
 from engine import InputError
 from engine.ck3 import Era, Measure, Per, Roster, Terrain, Winter, built_in
-from engine.ck3.importing.rosters import PATCHES
+from engine.ck3.reading.rosters import PATCHES
 from engine.ck3.rules import spoken
 from engine.common.names import quoted, suggest
 

@@ -4,7 +4,7 @@ from bot.reply import Reply, bullets, plain, section, table
 from cogs.ck3 import words
 from cogs.ck3.options import Data
 from engine.ck3 import Per, Recommendation
-from engine.ck3.recruiting import Plan, Verdict
+from engine.ck3.recruiting.advice import Plan, Verdict
 from engine.common.words import series
 
 

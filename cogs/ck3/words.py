@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from bot.reply import facts, plain
 from cogs.ck3.options import Data
 from engine.ck3 import Era, Regiment, Terrain, Winter
-from engine.ck3.armies import Army
+from engine.ck3.battles.tournaments import Standing
 from engine.ck3.ranking import Place
+from engine.ck3.reading.armies import Army
 from engine.ck3.rules import spoken
-from engine.ck3.tournaments import Standing
 from engine.common.numbers import chance
 from engine.common.words import series
 

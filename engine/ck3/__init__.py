@@ -1,15 +1,15 @@
 """Crusader Kings III men-at-arms: rankings, battles, tournaments and what to recruit."""
 
-from engine.ck3.battles import Battle, battle
+from engine.ck3.battles.fights import Battle, battle
+from engine.ck3.battles.tournaments import Tournament, tournament
 from engine.ck3.charts.fights import battle_chart, tournament_chart
 from engine.ck3.charts.rankings import scatter_chart, strip_chart
-from engine.ck3.importing.rosters import Imported, built_in, import_roster
 from engine.ck3.profiles import Comparison, compare
 from engine.ck3.ranking import Measure, Per, Ranking, rank
-from engine.ck3.recruiting import Recommendation, recommend
+from engine.ck3.reading.rosters import Imported, built_in, import_roster
+from engine.ck3.recruiting.advice import Recommendation, recommend
 from engine.ck3.regiments import Regiment, Roster
 from engine.ck3.rules import Era, Terrain, Winter
-from engine.ck3.tournaments import Tournament, tournament
 
 __all__ = [
     "Battle",

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.ck3.armies import Army, Group
-from engine.ck3.battles import Battle, fight
-from engine.ck3.lookup import find_regiment
+from engine.ck3.battles.fights import Battle, fight
+from engine.ck3.names import find_regiment
 from engine.ck3.ranking import Measure, Per, Place, rank
+from engine.ck3.reading.armies import Army, Group
 from engine.ck3.regiments import Regiment, Roster, Stats
 from engine.ck3.rules import LEVY, Era, Terrain
 

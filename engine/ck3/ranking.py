@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from engine import InputError
-from engine.ck3.lookup import find_type
+from engine.ck3.names import find_type
 from engine.ck3.regiments import Regiment, Roster, Stats
 from engine.ck3.rules import Era, Terrain, spoken
 

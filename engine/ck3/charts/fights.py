@@ -8,8 +8,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 
 from engine import Chart
-from engine.ck3.battles import Battle
-from engine.ck3.tournaments import Tournament
+from engine.ck3.battles.fights import Battle
+from engine.ck3.battles.tournaments import Tournament
 from engine.common.charts import INK, MUTED, PALETTE, PAPER, figure, render, shorten
 
 ATTACKER, DEFENDER = PALETTE[0], PALETTE[3]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from engine import Chart
-from engine.ck3.combat import Floats
+from engine.ck3.battles.combat import Floats
 from engine.ck3.ranking import Place, Ranking
 from engine.ck3.rules import TYPES, spoken
 from engine.common import labels

@@ -3,7 +3,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from engine.ck3 import Regiment, built_in
-from engine.ck3.armies import parse_army
+from engine.ck3.reading.armies import parse_army
 
 NEW, OLD = built_in("1.21"), built_in("1.14")
 WIKI = (Path(__file__).parent / "wiki-table.csv").read_bytes()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.ck3 import Roster
-from engine.ck3.armies import parse_army
+from engine.ck3.reading.armies import parse_army
 from tests.engine.ck3.samples import NEW, OLD, regiment
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine import InputError
 from engine.ck3 import Era, Terrain, Winter, battle
-from engine.ck3.battles import commander_rolls, pursuit
+from engine.ck3.battles.fights import commander_rolls, pursuit
 from tests.engine.ck3 import plain
 from tests.engine.ck3.samples import NEW, OLD, random_army, troops
 

@@ -4,7 +4,7 @@ import pytest
 
 from engine import InputError
 from engine.ck3 import Era, Measure, Per, Roster, Terrain, Winter, compare, import_roster, rank
-from engine.ck3.lookup import find_regiment
+from engine.ck3.names import find_regiment
 from tests.engine.ck3.samples import NEW, OLD, WIKI, regiment
 
 wiki = import_roster(WIKI).roster

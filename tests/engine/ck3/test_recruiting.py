@@ -89,7 +89,7 @@ def test_the_plan_and_the_next_tradition_match_brute_force(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_army_against_an_enemy_matches_brute_force(seed, searched, monkeypatch):
     if searched:
-        monkeypatch.setattr("engine.ck3.recruiting.ALL_UP_TO", 0)
+        monkeypatch.setattr("engine.ck3.recruiting.advice.ALL_UP_TO", 0)
     rng = random.Random(seed)
     roster, terrain, defending = small_roster(rng, 3, 2), rng.choice(list(Terrain)), bool(seed % 2)
     enemy = f"3 {roster.regiments[1].name}, 1 {roster.regiments[4].name}, 200 levies"

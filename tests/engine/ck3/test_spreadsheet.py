@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.ck3 import Era, import_roster
-from engine.ck3.lookup import find_regiment
+from engine.ck3.names import find_regiment
 from engine.ck3.regiments import Stats
 from tests.engine.ck3.samples import NEW, OLD, WIKI
 

@@ -19,7 +19,7 @@ FEW = Roster("1.21", NEW.regiments[:18])
     ],
 )
 def test_every_pairing_agrees_with_the_plain_loop(equal, men, monkeypatch):
-    monkeypatch.setattr("engine.ck3.tournaments._BATCH", 100)
+    monkeypatch.setattr("engine.ck3.battles.tournaments._BATCH", 100)
     terrains = Terrain.STEPPE, Terrain.HILLS
     result = tournament(FEW, equal=equal, terrains=terrains, era=Era.EARLY_MEDIEVAL)
     armies = [[(each.regiment, men(each.regiment))] for each in result.standings]

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine import InputError
-from engine.ck3.armies import Army, parse_army
-from engine.ck3.combat import Ending, Floats, Ints, Side, Site, clash
+from engine.ck3.battles.combat import Ending, Floats, Ints, Side, Site, clash
+from engine.ck3.reading.armies import Army, parse_army
 from engine.ck3.regiments import Roster
 from engine.ck3.rules import Era, Terrain, Winter
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine import InputError
-from engine.ck3.lookup import Names
+from engine.ck3.names import Names
 from engine.ck3.regiments import Regiment, Roster
 from engine.ck3.rules import KNIGHT, LEVY, stem
 from engine.common import numbers

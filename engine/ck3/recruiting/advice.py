@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import InputError
-from engine.ck3.armies import Army, Group, parse_army
-from engine.ck3.battles import fight
-from engine.ck3.combat import Floats, Ints
-from engine.ck3.lookup import find_unlocks
-from engine.ck3.market import Market
+from engine.ck3.battles.combat import Floats, Ints
+from engine.ck3.battles.fights import fight
+from engine.ck3.names import find_unlocks
 from engine.ck3.ranking import Measure, Per
+from engine.ck3.reading.armies import Army, Group, parse_army
+from engine.ck3.recruiting.market import Market
+from engine.ck3.recruiting.trials import ALL_UP_TO, Opposition, Trials
 from engine.ck3.regiments import Regiment, Roster
 from engine.ck3.rules import COMMON_INNOVATIONS, Era, Terrain, Winter, spoken
-from engine.ck3.trials import ALL_UP_TO, Opposition, Trials
 
 MAX_BUDGET = 100_000
 MAX_SLOTS = 20

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.ck3.armies import Army
-from engine.ck3.battles import line_up
-from engine.ck3.combat import Floats, Ints, Side, Site, clash
-from engine.ck3.market import Market
+from engine.ck3.battles.combat import Floats, Ints, Side, Site, clash
+from engine.ck3.battles.fights import line_up
+from engine.ck3.reading.armies import Army
+from engine.ck3.recruiting.market import Market
 from engine.ck3.rules import Era, Terrain, Winter
 
 ALL_UP_TO = 8000

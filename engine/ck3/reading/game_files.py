@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from engine import InputError
-from engine.ck3.importing.drafts import Draft, Reading
-from engine.ck3.importing.script import Block, Scripts, Value, VariesError
+from engine.ck3.reading.drafts import Draft, Reading
+from engine.ck3.reading.script import Block, Scripts, Value, VariesError
 from engine.ck3.regiments import MAX_FIGURE, MAX_NAME, STATS, Stats
 from engine.ck3.rules import Era, Terrain, Winter
 from engine.common.errors import blaming

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine import InputError
-from engine.ck3.combat import Floats, Side, Site, clash
+from engine.ck3.battles.combat import Floats, Side, Site, clash
 from engine.ck3.ranking import Per, shortlist
 from engine.ck3.regiments import Regiment, Roster
 from engine.ck3.rules import Era, Terrain, spoken

@@ -11,7 +11,7 @@ import numpy as np
 import pulp
 from numpy.typing import NDArray
 
-from engine.ck3.combat import Floats, Ints
+from engine.ck3.battles.combat import Floats, Ints
 from engine.ck3.regiments import Regiment
 from engine.common.solver import Outcome, solve
 

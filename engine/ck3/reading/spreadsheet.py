@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from engine import InputError
-from engine.ck3.importing.drafts import Draft, Reading
+from engine.ck3.reading.drafts import Draft, Reading
 from engine.ck3.regiments import LEVIES, MAX_REGIMENTS, STATS, Stats
 from engine.ck3.rules import LEVY, Era, Terrain, Winter, type_key
 from engine.common import numbers

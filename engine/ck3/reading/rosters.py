@@ -6,10 +6,10 @@ from functools import cache
 from importlib.resources import files as package_files
 
 from engine import InputError
-from engine.ck3.importing import game_files
-from engine.ck3.importing.drafts import Draft, Reading
-from engine.ck3.importing.spreadsheet import read_spreadsheet
-from engine.ck3.lookup import Names
+from engine.ck3.names import Names
+from engine.ck3.reading import game_files
+from engine.ck3.reading.drafts import Draft, Reading
+from engine.ck3.reading.spreadsheet import read_spreadsheet
 from engine.ck3.regiments import MAX_NAME, MAX_REGIMENTS, Regiment, Roster, version
 from engine.ck3.rules import LEVY, TYPES, spoken, stem
 from engine.common import files

@@ -1,0 +1,1 @@
+"""Battles: the days of fighting, what follows them, and tournaments."""

@@ -1,0 +1,1 @@
+"""What to recruit: what a ruler can buy, and the ways to judge a purchase."""
