@@ -3,8 +3,8 @@
 from engine.dice.answers import Odds, distribution_of, odds
 from engine.dice.charts import odds_chart
 from engine.dice.distribution import Distribution
+from engine.dice.exact.totals import Chance
 from engine.dice.rolling import Roll, roll
-from engine.dice.totals import Chance
 
 __all__ = [
     "Chance",

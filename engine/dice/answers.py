@@ -8,10 +8,10 @@ import numpy as np
 from engine import InputError
 from engine.common.names import quoted
 from engine.dice.distribution import Distribution
-from engine.dice.labels import rivals
-from engine.dice.notation import other_readings, parse
-from engine.dice.plans import LARGEST
-from engine.dice.totals import Chance, Total, totals
+from engine.dice.exact.plans import LARGEST
+from engine.dice.exact.totals import Chance, Total, totals
+from engine.dice.notation.labels import rivals
+from engine.dice.notation.parser import other_readings, parse
 from engine.dice.tree import Request
 
 PERCENTILES = (5, 25, 50, 75, 95)

@@ -9,8 +9,8 @@ import numpy as np
 from engine import InputError
 from engine.common.names import quoted
 from engine.dice.answers import Question, question
-from engine.dice.notation import other_readings, parse
-from engine.dice.totals import Chance, totals
+from engine.dice.exact.totals import Chance, totals
+from engine.dice.notation.parser import other_readings, parse
 from engine.dice.tree import (
     COMPARISONS,
     OPERATIONS,

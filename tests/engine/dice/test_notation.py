@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.dice import odds
-from engine.dice.notation import other_readings, parse
+from engine.dice.notation.parser import other_readings, parse
 
 
 @pytest.mark.parametrize(

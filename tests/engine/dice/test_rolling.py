@@ -5,7 +5,7 @@ import pytest
 
 from engine import InputError
 from engine.dice import distribution_of, roll, rolling
-from engine.dice.notation import parse
+from engine.dice.notation.parser import parse
 from engine.dice.rolling import Die
 
 

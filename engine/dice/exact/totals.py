@@ -7,11 +7,11 @@ import numpy as np
 
 from engine import InputError
 from engine.common.numbers import chance
-from engine.dice import pools
 from engine.dice.chances import FLOOR, LIFT, lowered
 from engine.dice.distribution import Distribution
-from engine.dice.plans import ENDLESS, LARGEST, Planner, Span
-from engine.dice.pools import Estimate
+from engine.dice.exact import pools
+from engine.dice.exact.plans import ENDLESS, LARGEST, Planner, Span
+from engine.dice.exact.pools import Estimate
 from engine.dice.tree import COMPARISONS, Brackets, Negative, Operation, Pool, Term
 
 _SURE_PAST_A_CUT = 1e-12

@@ -17,7 +17,7 @@ from engine import InputError
 from engine.common.names import quoted
 from engine.dice.chances import FLOOR, Chances, Values
 from engine.dice.distribution import Distribution
-from engine.dice.plans import ENDLESS, LARGEST, Plan, Planner, Span
+from engine.dice.exact.plans import ENDLESS, LARGEST, Plan, Planner, Span
 from engine.dice.tree import Pool, selected
 
 CUT = 1e-18  # for one pool or one compounding die, so a whole roll leaves out under 1e-14

@@ -9,8 +9,8 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from engine import InputError
 from engine.common.names import quoted
-from engine.dice import labels
-from engine.dice.modifiers import Modifier, pool
+from engine.dice.notation import labels
+from engine.dice.notation.modifiers import Modifier, pool
 from engine.dice.tree import Brackets, Negative, Operation, Pool, Request, Selector, Term, pools
 
 MOST_DICE = 2_000

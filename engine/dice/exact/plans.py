@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import InputError
-from engine.dice import ranks
 from engine.dice.chances import LIFT, LONG, SPARSE, Chances, Values, lowered
 from engine.dice.distribution import Distribution
+from engine.dice.exact import ranks
 from engine.dice.tree import OPERATIONS
 
 WIDEST = 1_000_000

@@ -1,0 +1,1 @@
+"""From a roll as it is typed to its tree."""
