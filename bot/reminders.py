@@ -1,9 +1,12 @@
 """Reminders: stored when a button is pressed, and deleted only once Discord has taken the ping."""
 
 import asyncio
+import json
 import logging
 import time
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from http import HTTPStatus
 
 import discord
 
@@ -11,52 +14,37 @@ from bot.buttons import button, is_private
 from bot.errors import RefusedError
 from bot.interactions.call import Call
 from bot.interactions.services import Services
-from bot.reply import Button, Reply, plain
-from bot.storage.database import Database
+from bot.reply import Button, Reply, facts, plain
+from bot.storage import reminders as stored
+from bot.storage.reminders import Failure, Reminder
 
 log = logging.getLogger(__name__)
 
-PER_PLAYER = 25
+PER_PLAYER = 50
 POLL_SECONDS = 1.0
 RETRY_SECONDS = 120
+GIVE_UP_SECONDS = 24 * 3600
+_TEXT_LENGTH = 200
 _BATCH = 20
 _LATE_SECONDS = 60
-_COLUMNS = "id, player, channel, text, due"
-
-
-@dataclass(frozen=True, slots=True)
-class Reminder:
-    id: int
-    player: int
-    channel: int | None
-    text: str
-    due: float
+_LISTED = 8
+_NO_WAY_TO_REACH = (
+    "No reminder was set: I can't post here for you, and Discord won't let me send you a direct "
+    "message. Allow direct messages in a server that we share, or ask where I can post."
+)
 
 
 def reminder_button(seconds: float, text: str, *, label: str = "Sent: remind me") -> Button:
     """A button that pings whoever presses it with `text`, `seconds` after the press."""
-    return _remind(label, f"{round(seconds)} {text[:200]}")
+    return _remind(label, f"{round(seconds)} {text[:_TEXT_LENGTH]}")
 
 
-@button("remind", private=True)
-async def _remind(call: Call, state: str) -> Reply:
-    seconds, _, text = state.partition(" ")
-    due = time.time() + int(seconds)
-    server = None if is_private(call.interaction) else call.server
-    async with call.transaction():
-        if len(await pending(call.bot.database, call.player.id)) >= PER_PLAYER:
-            raise RefusedError(f"You have {PER_PLAYER} reminders, the most. See /reminders cancel.")
-        await call.bot.database.write(
-            "INSERT INTO reminders (player, server, channel, text, due, next_try)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            *(call.player.id, server and server.id, server and call.interaction.channel_id),
-            *(text, due, due),
-        )
-    return Reply(
-        f"I'll remind you {'here' if server else 'by direct message'}.",
-        [f"{when(due)}: {plain(text)}"],
-        footer="/reminders list shows them all",
-    )
+def reminders_button(
+    reminders: Iterable[tuple[datetime, str]], *, label: str = "Remind me"
+) -> Button:
+    """A button that pings whoever presses it at each moment still ahead, with its text."""
+    state = [(round(moment.timestamp()), text[:_TEXT_LENGTH]) for moment, text in reminders]
+    return _remind_at(label, json.dumps(state, ensure_ascii=False))
 
 
 def when(due: float) -> str:
@@ -64,18 +52,73 @@ def when(due: float) -> str:
     return f"<t:{round(due)}:t> (<t:{round(due)}:R>)"
 
 
-async def pending(database: Database, player: int) -> list[Reminder]:
-    query = f"SELECT {_COLUMNS} FROM reminders WHERE player = ? ORDER BY due"
-    return [Reminder(*row) for row in await database.read(query, player)]
+@button("remind", private=True)
+async def _remind(call: Call, state: str) -> Reply:
+    seconds, _, text = state.partition(" ")
+    return await _set(call, [(time.time() + int(seconds), text)])
 
 
-async def cancel(database: Database, player: int, reminder: int | None = None) -> list[Reminder]:
-    """Cancel one of the player's reminders, or all."""
-    rows = await database.write(
-        f"DELETE FROM reminders WHERE player = ? AND id = coalesce(?, id) RETURNING {_COLUMNS}",
-        *(player, reminder),
+@button("remind_at", private=True)
+async def _remind_at(call: Call, state: str) -> Reply:
+    wanted = json.loads(state)
+    ahead = [(float(due), text) for due, text in wanted if due > time.time()]
+    if not ahead:
+        raise RefusedError("Those times have all passed. Ask again for a new plan.")
+    return await _set(call, ahead, passed=len(wanted) - len(ahead))
+
+
+async def _set(call: Call, wanted: Sequence[tuple[float, str]], *, passed: int = 0) -> Reply:
+    database, player = call.bot.database, call.player.id
+    server = call.server.id if call.server and _may_post_here(call) else None
+    channel = call.interaction.channel_id if server else None
+    if channel is None:
+        await _require_direct_messages(call)
+    async with call.transaction():
+        waiting = [each for each in await stored.of_player(database, player) if not each.failure]
+        already_set = {(each.due, each.text) for each in waiting}
+        new = [reminder for reminder in wanted if reminder not in already_set]
+        if len(waiting) + len(new) > PER_PLAYER:
+            raise RefusedError(
+                f"That would make {len(waiting) + len(new)} reminders, and the most is "
+                f"{PER_PLAYER}. See /reminders cancel."
+            )
+        for due, text in new:
+            await stored.add(database, player, text, due, server=server, channel=channel)
+    how_often = f" {len(wanted)} times" if len(wanted) > 1 else ""
+    lines = [f"{when(due)}: {plain(text)}" for due, text in wanted[:_LISTED]]
+    if len(wanted) > _LISTED:
+        lines.append(f"…and {len(wanted) - _LISTED} more.")
+    return Reply(
+        f"I'll remind you{how_often} {'here' if channel else 'by direct message'}.",
+        ["\n".join(lines)],
+        footer=facts(
+            f"{passed} had already passed" if passed else "", "/reminders list shows them all"
+        ),
     )
-    return [Reminder(*row) for row in rows]
+
+
+def _may_post_here(call: Call) -> bool:
+    """Replies need no rights, but a reminder is an ordinary message."""
+    rights = call.interaction.app_permissions
+    in_thread = isinstance(call.interaction.channel, discord.Thread)
+    may_send = rights.send_messages_in_threads if in_thread else rights.send_messages
+    return rights.view_channel and may_send and not is_private(call.interaction)
+
+
+async def _require_direct_messages(call: Call) -> None:
+    """Discord says whether a player takes direct messages only when one is sent."""
+    if call.interaction.context.dm_channel:
+        return
+    own = await stored.of_player(call.bot.database, call.player.id)
+    if any(each.channel is None for each in own) and not any(each.failure for each in own):
+        return  # found out for the last one
+    try:
+        direct = await call.bot.create_dm(discord.Object(call.player.id))
+        await direct.send("Your reminders will come here.", silent=True)
+    except discord.HTTPException as error:
+        if _is_refusal(error):
+            raise RefusedError(_NO_WAY_TO_REACH) from error
+        log.warning("Could not try a direct message: %s", error)
 
 
 async def deliver_forever(bot: Services) -> None:
@@ -90,27 +133,24 @@ async def deliver_forever(bot: Services) -> None:
 
 async def deliver_due(bot: Services, now: float) -> None:
     bot.admission.watch_current_task()
-    if not await bot.database.read("SELECT 1 FROM reminders WHERE next_try <= ? LIMIT 1", now):
-        return
-    # Claiming each for a while keeps a second process on this database from sending it too.
-    claimed = await bot.database.write(
-        "UPDATE reminders SET next_try = ? WHERE id IN"
-        " (SELECT id FROM reminders WHERE next_try <= ? ORDER BY next_try LIMIT ?)"
-        f" RETURNING {_COLUMNS}",
-        *(now + RETRY_SECONDS, now, _BATCH),
-    )
-    await asyncio.gather(*(_deliver(bot, Reminder(*row), now) for row in claimed))
+    claimed = await stored.claim_due(bot.database, now, until=now + RETRY_SECONDS, most=_BATCH)
+    await asyncio.gather(*(_deliver(bot, reminder, now) for reminder in claimed))
 
 
 async def _deliver(bot: Services, reminder: Reminder, now: float) -> None:
     try:
-        try:
-            await _ping(bot, reminder, now)
-        except (discord.Forbidden, discord.NotFound) as error:
-            log.info("Reminder %d cannot reach its player and is dropped: %s", reminder.id, error)
-        await cancel(bot.database, reminder.player, reminder.id)
-    except Exception:
-        log.exception("Reminder %d failed and will be tried again", reminder.id)
+        await _ping(bot, reminder, now)
+    except Exception as error:
+        if _is_refusal(error):
+            log.info("Reminder %d cannot reach its player: %s", reminder.id, error)
+            await stored.give_up(bot.database, reminder, Failure.REFUSED, now)
+        elif now - reminder.due > GIVE_UP_SECONDS:
+            log.exception("Reminder %d failed for the last time", reminder.id)
+            await stored.give_up(bot.database, reminder, Failure.OUTAGE, now)
+        else:
+            log.exception("Reminder %d failed and will be tried again", reminder.id)
+    else:
+        await stored.cancel(bot.database, reminder.player, reminder.id)
 
 
 async def _ping(bot: Services, reminder: Reminder, now: float) -> None:
@@ -129,6 +169,12 @@ async def _ping(bot: Services, reminder: Reminder, now: float) -> None:
         try:
             return await send(bot.get_partial_messageable(reminder.channel))
         except discord.HTTPException as error:
-            if isinstance(error, discord.DiscordServerError):
+            if not _is_refusal(error):
                 raise
     return await send(await bot.create_dm(player))
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Whether trying again is useless. A closed direct message can be a 400 (50007 or 50278)."""
+    refusals = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+    return isinstance(error, discord.HTTPException) and error.status in refusals

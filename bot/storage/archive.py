@@ -10,7 +10,7 @@ from bot.storage.database import Database
 from bot.storage.shelves import Kind, Owner, Shelf
 from engine import InputError
 
-FORMAT = 1
+FORMAT = 2
 _NOT_OURS = "That is not a file from /server export"
 
 
@@ -23,7 +23,7 @@ class _Record(BaseModel):
 
 class _Archive(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    warcouncil: Literal[1]
+    warcouncil: Literal[1, 2]
     records: list[_Record]
 
 
@@ -46,7 +46,7 @@ async def restore(database: Database, owner: Owner, data: bytes) -> None:
     """Replace all that `owner` keeps with an export, or else change nothing."""
     records = await asyncio.to_thread(_read, data)
     async with database.transaction():
-        await forget(database, owner)
+        await _delete_records(database, owner)
         for kind, name, value in records:
             shelf = Shelf(database, kind, owner)
             if await shelf.get(name):
@@ -55,6 +55,12 @@ async def restore(database: Database, owner: Owner, data: bytes) -> None:
 
 
 async def forget(database: Database, owner: Owner) -> None:
+    async with database.transaction():
+        await _delete_records(database, owner)
+        await database.write(f"DELETE FROM questions WHERE {owner.scope} = ?", owner.id)
+
+
+async def _delete_records(database: Database, owner: Owner) -> None:
     await database.write("DELETE FROM records WHERE scope = ? AND owner = ?", owner.scope, owner.id)
 
 

@@ -3,18 +3,22 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+from cachetools import LRUCache, cached
 from pydantic import TypeAdapter
 
 from bot.errors import RefusedError
 from bot.storage.database import Database
+from bot.storage.packing import Packed, adapter, no_terms, pack
 from engine import InputError
 
 T = TypeVar("T")
 
 NAME_LENGTH = 50
-QUOTA_BYTES = {"server": 8_000_000, "player": 3_000_000}
+QUOTA_BYTES = {"server": 24_000_000, "player": 8_000_000}
+_REMEMBERED_TERMS = 200_000
 NOT_A_MEMBER = "That needs a server that I have been added to."
 
 
@@ -34,6 +38,7 @@ class Kind(Generic[T]):
     """A sort of thing to keep. Its `key` and the JSON of its `shape` are a format kept for ever.
 
     `terms` lists the names within a value, so that autocomplete need not load the value.
+    `pack(value)` encodes a value for `Shelf.put`, and can be passed to a job that makes one.
     """
 
     by_key: ClassVar[dict[str, "Kind[Any]"]] = {}
@@ -45,16 +50,24 @@ class Kind(Generic[T]):
         *,
         noun: str,
         limit: int,
-        terms: Callable[[T], Iterable[str]] = lambda _: (),
+        terms: Callable[[T], Iterable[str]] = no_terms,
     ) -> None:
-        self.key, self.noun, self.limit, self.terms = key, noun, limit, terms
-        self.adapter = TypeAdapter(shape)
+        self.key, self.shape, self.noun, self.limit, self.terms = key, shape, noun, limit, terms
+        self.pack: Callable[[T], Packed[T]] = partial(pack, shape, terms)
         if Kind.by_key.setdefault(key, self) is not self:
             raise ValueError(f"two kinds have the key {key!r}")
 
+    @property
+    def adapter(self) -> TypeAdapter[T]:
+        return adapter(self.shape)
+
 
 class Shelf(Generic[T]):
-    """One owner's values of one kind, by name in any case. With no owner it is empty."""
+    """One owner's values of one kind, by name in any case. With no owner it is empty.
+
+    `get`, `require`, `entries` and `remove` decode on the event loop, which suits small values.
+    For large ones there are `packed` and `delete`, and `put` takes a value that a worker packed.
+    """
 
     def __init__(self, database: Database, kind: Kind[T], owner: Owner | None) -> None:
         self._database, self._kind, self._owner = database, kind, owner
@@ -63,9 +76,9 @@ class Shelf(Generic[T]):
     async def names(self) -> list[str]:
         return [name for (name,) in await self._select("name")]
 
-    async def terms(self) -> dict[str, list[str]]:
+    async def terms(self) -> dict[str, tuple[str, ...]]:
         """The kind's `terms` for each name."""
-        return {name: json.loads(terms) for name, terms in await self._select("name, terms")}
+        return {name: _read_terms(terms) for name, terms in await self._select("name, terms")}
 
     async def entries(self) -> list[Entry[T]]:
         return [self._entry(*row) for row in await self._select("name, body")]
@@ -76,26 +89,28 @@ class Shelf(Generic[T]):
 
     async def require(self, name: str) -> Entry[T]:
         """The entry, or an `InputError` that lists what there is."""
-        if entry := await self.get(name):
-            return entry
-        names = await self.names()
-        listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
-        known = f"Stored: {listed}." if names else "None is stored yet."
-        raise InputError(f"There is no {self._kind.noun} “{name[:NAME_LENGTH]}”. {known}")
+        return self._entry(*await self._row(name, "name, body"))
 
-    async def put(self, name: str, value: T) -> None:
+    async def packed(self, name: str) -> Entry[Packed[T]]:
+        """As `require`, with the value left for a worker to decode."""
+        name, body, terms, size = await self._row(name, "name, body, terms, size")
+        return Entry(name, Packed(self._kind.shape, body, _read_terms(terms), size))
+
+    async def put(self, name: str, value: T | Packed[T]) -> None:
         """Add or replace a value, if the owner has room."""
         if self._owner is None:
             raise RefusedError(NOT_A_MEMBER)
         name = " ".join(name.split())
         if not 0 < len(name) <= NAME_LENGTH:
             raise InputError(f"A name needs 1 to {NAME_LENGTH} characters.")
-        body = self._kind.adapter.dump_json(value)
-        terms = json.dumps(list(self._kind.terms(value)))
+        packed = value if isinstance(value, Packed) else self._kind.pack(value)
         async with self._database.transaction():
             await self._database.write(
-                "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                *(*self._place, _key(name), name, len(body), terms, body.decode()),
+                "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT (scope, owner, kind, key) DO UPDATE SET name = excluded.name,"
+                " size = excluded.size, terms = excluded.terms, body = excluded.body",
+                *(*self._place, _key(name), name, packed.size),
+                *(json.dumps(packed.terms), packed.body),
             )
             await self._check_room(self._owner)
 
@@ -103,11 +118,26 @@ class Shelf(Generic[T]):
         """Remove a value, which must be there, and give it back."""
         async with self._database.transaction():
             entry = await self.require(name)
+            await self.delete(name)
+        return entry
+
+    async def delete(self, name: str) -> str:
+        """Remove a value, which must be there, unread. Gives its name as it was stored."""
+        async with self._database.transaction():
+            [stored_name] = await self._row(name, "name")
             await self._database.write(
                 "DELETE FROM records WHERE scope = ? AND owner = ? AND kind = ? AND key = ?",
                 *(*self._place, _key(name)),
             )
-        return entry
+        return str(stored_name)
+
+    async def _row(self, name: str, columns: str) -> tuple[Any, ...]:
+        if rows := await self._select(columns, "AND key = ?", _key(name)):
+            return tuple(rows[0])
+        names = await self.names()
+        listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
+        known = f"Stored: {listed}." if names else "None is stored yet."
+        raise InputError(f"There is no {self._kind.noun} “{name[:NAME_LENGTH]}”. {known}")
 
     async def _select(self, columns: str, condition: str = "", *values: object) -> list[Any]:
         return await self._database.read(
@@ -121,7 +151,8 @@ class Shelf(Generic[T]):
 
     async def _check_room(self, owner: Owner) -> None:
         [(count, size)] = await self._database.read(
-            "SELECT sum(kind = ?), sum(size) FROM records WHERE scope = ? AND owner = ?",
+            "SELECT count(*) FILTER (WHERE kind = ?), sum(size) FROM records"
+            " WHERE scope = ? AND owner = ?",
             *(self._kind.key, owner.scope, owner.id),
         )
         if count > self._kind.limit:
@@ -138,3 +169,9 @@ class Shelf(Generic[T]):
 
 def _key(name: str) -> str:
     return " ".join(name.split()).casefold()
+
+
+@cached(LRUCache(_REMEMBERED_TERMS, getsizeof=lambda terms: len(terms) + 1))
+def _read_terms(text: str) -> tuple[str, ...]:
+    """Autocomplete asks for the same terms at every keystroke."""
+    return tuple(json.loads(text))

@@ -5,11 +5,10 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from discord.ext.commands import GroupCog
 
-from bot import reminders
 from bot.call import TIMEZONE, Call
 from bot.commands import command
 from bot.reply import Reply
-from bot.storage import archive
+from bot.storage import archive, reminders
 from engine import InputError
 from engine.common.names import fold, lookup, quoted, suggest
 

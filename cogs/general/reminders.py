@@ -1,33 +1,50 @@
 """`/reminders`: list and cancel what the buttons under plans have set."""
 
+import re
 import time
 
+from discord import app_commands
 from discord.ext.commands import GroupCog
 
-from bot import reminders
 from bot.call import Call
 from bot.commands import command
-from bot.reminders import Reminder
-from bot.reply import Reply, plain
+from bot.reminders import when
+from bot.reply import Reply, plain, section
+from bot.storage import reminders
+from bot.storage.reminders import Failure, Reminder
 from engine import InputError
 from engine.common.names import quoted
 from engine.common.words import counted
 
+_OFFER_LENGTH = 100
+# A number alone, or an offer such as "#12, in 30 min: Your scavengers are back".
+_NUMBERED = re.compile(r"#?(?P<number>\d{1,18})(?:, (?:in \d+ min|failed):.*)?", re.DOTALL)
+_WHY: dict[str, str] = {
+    Failure.REFUSED: "I could neither post in the channel nor send you a direct message.",
+    Failure.OUTAGE: "Discord would not take it for a whole day.",
+}
+
 
 def _line(reminder: Reminder) -> str:
-    return f"`#{reminder.id}` {reminders.when(reminder.due)}: {plain(reminder.text)}"
+    why = f" ({_WHY[reminder.failure]})" if reminder.failure else ""
+    return f"`#{reminder.id}` {when(reminder.due)}: {plain(reminder.text)}{why}"
 
 
 def _count(found: list[Reminder]) -> str:
     return counted(len(found), "reminder") if found else "no reminders"
 
 
-async def _own(call: Call, typed: str) -> list[tuple[str, str]]:
-    offers = [
-        (f"#{r.id}, in {max(0, r.due - time.time()) / 60:.0f} min: {r.text}", str(r.id))
-        for r in await reminders.pending(call.bot.database, call.player.id)
-    ]
-    return [offer for offer in [*offers, ("All", "all")] if typed.lower() in offer[0].lower()]
+def _offer(reminder: Reminder) -> str:
+    minutes = max(0, reminder.due - time.time()) / 60
+    state = "failed" if reminder.failure else f"in {minutes:.0f} min"
+    return f"#{reminder.id}, {state}: {reminder.text}"[:_OFFER_LENGTH]
+
+
+async def _own(call: Call, typed: str) -> list[str]:
+    own = await reminders.of_player(call.bot.database, call.player.id)
+    offers = [offer for offer in [*map(_offer, own), "all"] if typed.lower() in offer.lower()]
+    # Enter takes the first, so the reminder with the very number that was typed leads.
+    return sorted(offers, key=lambda offer: not offer.startswith(f"#{typed.strip('# ')},"))
 
 
 class Reminders(
@@ -35,25 +52,34 @@ class Reminders(
 ):
     @command(name="list", example="/reminders list", private=True)
     async def list_all(self, call: Call) -> Reply:
-        """Show your reminders."""
-        pending = await reminders.pending(call.bot.database, call.player.id)
+        """Show your reminders, and any that could not be sent."""
+        own = await reminders.of_player(call.bot.database, call.player.id)
+        waiting = [reminder for reminder in own if not reminder.failure]
+        failed = [reminder for reminder in own if reminder.failure]
         return Reply(
-            f"You have {_count(pending)}.",
-            [_line(reminder) for reminder in pending],
+            f"You have {_count(waiting)}."
+            + (f" {len(failed)} could not be sent." if failed else ""),
+            [
+                "\n".join(map(_line, waiting)),
+                section("Not sent", *map(_line, failed)) if failed else "",
+            ],
             footer="The button under a /scavenge plan sets one",
         )
 
     @command(example="/reminders cancel reminder:all", private=True, complete={"reminder": _own})
-    async def cancel(self, call: Call, reminder: str) -> Reply:
+    async def cancel(self, call: Call, reminder: app_commands.Range[str, 1, 200]) -> Reply:
         """Cancel one of your reminders, or all.
 
         Args:
             reminder: Its number in /reminders list, or all
         """
-        pending = await reminders.pending(call.bot.database, call.player.id)
-        choices = {"all": None} | {str(own.id): own.id for own in pending}
-        chosen = reminder.strip().removeprefix("#").lower()
-        if chosen not in choices:
-            raise InputError(f"You have no reminder {quoted(reminder)}. See /reminders list.")
-        cancelled = await reminders.cancel(call.bot.database, call.player.id, choices[chosen])
-        return Reply(f"Cancelled {_count(cancelled)}.", [_line(gone) for gone in cancelled])
+        database, player = call.bot.database, call.player.id
+        if reminder.strip().lower() == "all":
+            cancelled = await reminders.cancel(database, player)
+        else:
+            named = _NUMBERED.fullmatch(reminder.strip())
+            number = int(named["number"]) if named else 0
+            cancelled = await reminders.cancel(database, player, number)
+            if not cancelled:
+                raise InputError(f"You have no reminder {quoted(reminder)}. See /reminders list.")
+        return Reply(f"Cancelled {_count(cancelled)}.", ["\n".join(map(_line, cancelled))])

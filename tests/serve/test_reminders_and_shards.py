@@ -20,7 +20,7 @@ async def test_reminders_survive_a_restart_and_one_that_fails_stops_no_other(tmp
             bot.process.send_signal(signal.SIGKILL)
         assert discord.rest.posts == []
         async with serving(discord, tmp_path) as bot:
-            await until(lambda: len(discord.rest.posts) == 3 and "is dropped" in bot.log)
+            await until(lambda: len(discord.rest.posts) == 3 and "cannot reach" in bot.log)
             assert "no reminders" in (await discord.ask("/reminders list", player=11)).text
     pinged = {channel: body["allowed_mentions"] for channel, body in discord.rest.posts}
     assert pinged == {

@@ -1,6 +1,7 @@
 import time
 
 from bot import reminders
+from bot.storage.reminders import of_player
 
 PLAN = "/scavenge plan troops:40 spear"
 
@@ -8,7 +9,7 @@ PLAN = "/scavenge plan troops:40 spear"
 async def test_the_player_who_presses_is_pinged_when_it_is_due_and_once(session, admin, member):
     plan = await admin.ask(PLAN)
     assert (await member.press(plan, plan.buttons[0])).private
-    [reminder] = await reminders.pending(session.bot.database, 2)
+    [reminder] = await of_player(session.bot.database, 2)
     assert 30 * 60 < reminder.due - time.time() < 60 * 60
 
     def pings():
@@ -37,6 +38,6 @@ async def test_reminders_are_capped_listed_and_cancelled_by_their_player_alone(a
     first = (await member.suggest("/reminders cancel", "reminder", ""))[0]
     assert (await admin.ask(f"/reminders cancel reminder:{first}")).refused
     assert "no reminders" in (await admin.ask("/reminders cancel reminder:all")).text
-    assert "1 reminder." in (await member.ask(f"/reminders cancel reminder:#{first}")).first_line
-    assert "24 reminders" in (await member.ask("/reminders list")).first_line
-    assert "24 reminders" in (await member.ask("/reminders cancel reminder:ALL")).first_line
+    assert "1 reminder." in (await member.ask(f"/reminders cancel reminder:{first}")).first_line
+    assert "49 reminders" in (await member.ask("/reminders list")).first_line
+    assert "49 reminders" in (await member.ask("/reminders cancel reminder:ALL")).first_line

@@ -45,7 +45,7 @@ async def test_a_bad_file_names_the_cause_and_changes_nothing(stocked):
         "not valid JSON": before.decode()[:-9],
         "/server export": "[" * 100_000,
         "records: Field required": '{"warcouncil": 1}',
-        "newer War Council": archive(version=2),
+        "newer War Council": archive(version=3),
         "“chess”": archive(world | {"kind": "chess"}),
         "“ch60” in that file is damaged": archive(world | {"value": {"speed": "fast"}}),
         "“ch60” twice": archive(world, world),
