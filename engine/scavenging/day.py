@@ -17,8 +17,16 @@ from engine.common.solver import Outcome, solve
 from engine.scavenging.plans import Squad, available, is_legal, send
 from engine.scavenging.reading.options import parse_levels, parse_visits
 from engine.scavenging.reading.troops import Troops, parse_keep, parse_troops
-from engine.scavenging.rules import LEVELS, MIN_POPULATION, SPEED_ONE, UNITS, World, population_of
-from engine.scavenging.solver.squads import Aim, smallest_squad
+from engine.scavenging.rules import (
+    LEVELS,
+    MIN_POPULATION,
+    SPEED_ONE,
+    UNITS,
+    World,
+    population_of,
+    smallest_squad,
+)
+from engine.scavenging.solver.aim import Aim
 
 DAY = 86_400
 _FEW_VISITS = 6

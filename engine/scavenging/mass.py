@@ -10,8 +10,7 @@ from engine.scavenging.reading.options import parse_levels, parse_within
 from engine.scavenging.reading.troops import describe_keep, parse_keep
 from engine.scavenging.reading.villages import Village, read_account
 from engine.scavenging.rules import LEVELS, MIN_POPULATION, SPEED_ONE, UNITS, World, shown
-from engine.scavenging.solver.divisible import Goal
-from engine.scavenging.solver.squads import Aim
+from engine.scavenging.solver.aim import Aim, Goal
 
 _HEADER = (
     *("village", "level", *UNITS),

@@ -18,9 +18,10 @@ from engine.scavenging.rules import (
     World,
     population_of,
     shown,
+    smallest_squad,
 )
-from engine.scavenging.solver.divisible import Goal
-from engine.scavenging.solver.squads import Aim, form_squads, smallest_squad
+from engine.scavenging.solver.aim import Aim, Goal
+from engine.scavenging.solver.squads import form_squads, split_capacity
 
 _NEARLY_DIVISIBLE = 10_000  # capacity from which whole units change a rate by under 0.01%
 
@@ -144,9 +145,7 @@ def plan(
     if aim.goal is not Goal.EQUAL and len(open_levels) > 1:
         large = aim.seconds is None and free.capacity >= _NEARLY_DIVISIBLE
         even = Troops(bare_capacity=free.capacity) if large else free
-        equal = best_squads(
-            even, open_levels, replace(aim, goal=Goal.EQUAL, prove=False), boost=boost
-        )
+        equal = best_squads(even, open_levels, replace(aim, goal=Goal.EQUAL), boost=boost)
     kept = army.scavengers - free
     return Plan(army, squads, tuple(open_levels), aim.goal, aim.seconds, kept, Outing(army, equal))
 
@@ -214,9 +213,8 @@ def best_squads(
     if not levels:
         return ()
     if free.bare_capacity:
-        best_first = tuple(sorted(levels, reverse=True))
-        parts = zip(best_first, aim.ideal(free.bare_capacity, best_first), strict=True)
-        chosen = {level: Troops(bare_capacity=part) for level, part in parts if part > 1e-6}
+        parts = split_capacity(free.bare_capacity, levels, aim)
+        chosen = {level: Troops(bare_capacity=part) for level, part in parts.items()}
     else:
         chosen = {at: Troops(units) for at, units in form_squads(free.units, levels, aim).items()}
     return tuple(send(level, chosen[level], aim, boost=boost) for level in sorted(chosen))

@@ -7,6 +7,7 @@ seconds = ((100 × loot²)^exponent + initial_seconds) × factor
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ MIN_POPULATION = 10
 BOOST = 1.2
 MAX_UNITS = 1_000_000  # of one kind
 MAX_CAPACITY = 1_000_000_000
+CARRY_STEP = 5  # every unit carries a multiple of this
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,3 +129,25 @@ def population_of(units: Units) -> int:
 def shown(amount: float) -> int:
     """A haul or a duration as the game shows it: the nearest whole number, halves up."""
     return math.floor(amount + 0.5 + 1e-9)
+
+
+def smallest_squad(units: Units) -> float:
+    """The least that a legal squad of these units carries; infinite if they make none."""
+    return _smallest_squad(tuple([(kind, min(n, _ENOUGH[kind])) for kind, n in units.items()]))
+
+
+_ENOUGH = {kind: math.ceil(MIN_POPULATION / unit.population) for kind, unit in UNITS.items()}
+
+
+@lru_cache(maxsize=8192)
+def _smallest_squad(units: tuple[tuple[str, int], ...], lacking: int = MIN_POPULATION) -> float:
+    if lacking <= 0:
+        return 0.0
+    if not units:
+        return math.inf
+    (kind, count), others = units[0], units[1:]
+    unit = UNITS[kind]
+    return min(
+        n * unit.carry + _smallest_squad(others, lacking - n * unit.population)
+        for n in range(count + 1)
+    )

@@ -1,1 +1,15 @@
-"""Which units go on which level."""
+"""Which units go on which level.
+
+A squad's haul and duration depend only on its level and its size, which is what it can carry. So
+the question has two parts: the best sizes, and whether whole units can make them.
+
+    aim        what a plan is for, and what a squad of each size is worth to it
+    divisible  the best sizes if capacity could be cut anywhere, in closed form
+    squads     the entry point: chooses the levels, then deals or searches
+    dealing    for large armies: fills those sizes one kind of unit at a time
+    search     for small armies, and the last few units of large ones: the exact optimum, from
+               `sizes`, `packing` and `meet_in_middle`
+    shortcut   the same optimum several times sooner, but untidy, and it may give up
+
+After any change, `tests/engine/scavenging/solver` holds the result to brute force.
+"""

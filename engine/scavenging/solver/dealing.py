@@ -1,11 +1,17 @@
-"""Squads as a player would fill them: one kind of unit until it runs out, then the next."""
+"""Squads as a player would fill them: one kind of unit until it runs out, then the next.
+
+To make squads of 500 and 400 from 30 spears and 10 swords: the first takes 20 spears, and the
+second the other 10 spears (250) and the 10 swords (150).
+"""
 
 import math
 from collections.abc import Sequence
 
 from engine.scavenging.rules import UNITS, Units, capacity_of
 
-_SWAPPED = 5  # units that a squad may give up to make room for another kind
+# Units that a squad may give up to make room for another kind. Any two kinds' sizes repeat their
+# pattern within a few units, so more would seldom fit closer.
+_SWAPPED = 5
 
 
 def deal(
@@ -41,8 +47,10 @@ def deal_all(
     squads = []
     left, owed = dict(units), 0.0
     for part in split[:-1]:
-        first = next((UNITS[kind].carry for kind in UNITS if left.get(kind)), 0)
-        half = first / 2 if tolerance * part >= first / 2 else math.gcd(*carries(left)) / 2
+        # `deal` rounds down, so half of the step that it will work in makes it round to nearest.
+        next_unit = next((UNITS[kind].carry for kind in UNITS if left.get(kind)), 0)
+        is_close_enough = next_unit / 2 <= tolerance * part
+        half = (next_unit if is_close_enough else math.gcd(*carries(left))) / 2
         [squad], left = deal(left, [max(part + owed + half, 0)], tolerance=2 * tolerance)
         owed += part - capacity_of(squad)
         squads.append(squad)

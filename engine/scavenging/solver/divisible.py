@@ -10,7 +10,6 @@ is left is to read that one curve backwards, from the total.
 """
 
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import lru_cache
 
 import numpy as np
@@ -18,11 +17,9 @@ from numpy.typing import ArrayLike
 
 from engine.scavenging.rules import LEVELS, MAX_CAPACITY, Floats, World
 
-
-class Goal(StrEnum):
-    RATE = "rate"
-    EQUAL = "equal"
-    TOGETHER = "together"
+_CORRECTIONS = 2  # each takes out nearly all that is left of the error of interpolating
+_CURVE_POINTS = 1024  # with those corrections, enough to match a general optimiser
+_CORNER_POINTS = 48
 
 
 def loot_factors(levels: Sequence[int]) -> Floats:
@@ -35,7 +32,7 @@ def best_split(capacities: ArrayLike, levels: tuple[int, ...], world: World) -> 
     wanted = np.atleast_1d(np.asarray(capacities, dtype=float))
     factors, totals, tops = _curve(levels, world)
     top = first = np.interp(wanted, totals, tops)
-    for _ in range(2):  # take out the error of interpolating
+    for _ in range(_CORRECTIONS):
         top = top + first - np.interp(_matching(top, factors, world).sum(axis=0), totals, tops)
     split = _matching(top, factors, world)
     return np.asarray(split * (wanted / np.maximum(split.sum(axis=0), 1e-300)))
@@ -49,44 +46,14 @@ def equal_hourly(capacities: Floats, levels: Sequence[int], world: World) -> Flo
     return hourly(capacities / len(levels), levels, world)
 
 
-def limits(levels: Sequence[int], goal: Goal, seconds: float | None, world: World) -> list[float]:
-    """The most capacity that each level may take."""
-    if seconds is None:
-        return [np.inf] * len(levels)
-    most = [world.loot_within(seconds) / LEVELS[level].loot_factor for level in levels]
-    return [min(most)] * len(levels) if goal is Goal.EQUAL else most
-
-
-def shares(levels: Sequence[int], goal: Goal) -> list[float]:
-    """Each level's part of the army under `equal` or `together`."""
-    weights = [1 / LEVELS[level].loot_factor if goal is Goal.TOGETHER else 1 for level in levels]
-    return [weight / sum(weights) for weight in weights]
-
-
-def ideal_split(
-    capacity: float, levels: tuple[int, ...], goal: Goal, seconds: float | None, world: World
-) -> list[float]:
-    """What each of `levels`, which are given best first, would take for `goal`."""
-    most = limits(levels, goal, seconds, world)
-    if goal is not Goal.RATE:
-        parts = zip(shares(levels, goal), most, strict=True)
-        return [min(capacity * share, limit) for share, limit in parts]
-    if seconds is None:
-        return [float(part) for part in best_split(capacity, levels, world)[:, 0]]
-    split: list[float] = []
-    for limit in most:
-        split.append(min(limit, capacity))
-        capacity -= split[-1]
-    return split
-
-
 @lru_cache(maxsize=64)
 def _curve(levels: tuple[int, ...], world: World) -> tuple[Floats, Floats, Floats]:
+    """The loot factors, and a table of the total capacity against the top level's part of it."""
     factors = loot_factors(levels)
     # The curve has a corner where each lower level comes into use, so points crowd after those.
     corners = _capacity(factors / factors.max() / world.initial_seconds, factors.max(), world)
-    after = corners * (1 + np.append(0, np.geomspace(1e-6, 0.1, 48)))
-    tops = np.union1d(after, np.append(0, np.geomspace(1, 10 * MAX_CAPACITY, 1024)))
+    after = corners * (1 + np.append(0, np.geomspace(1e-6, 0.1, _CORNER_POINTS)))
+    tops = np.union1d(after, np.append(0, np.geomspace(1, 10 * MAX_CAPACITY, _CURVE_POINTS)))
     return factors, _matching(tops, factors, world).sum(axis=0), tops
 
 

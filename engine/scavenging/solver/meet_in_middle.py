@@ -4,6 +4,9 @@ Every choice of units is a point in a grid with an axis for each kind. Each half
 tried in every way, keeping the best for each point; the answer is the best pair of points that fit
 into the army together. The work grows with the ways to fill a squad, so this suits armies that have
 few, which are the ones that make a depth-first search wander.
+
+With 12 spears and 9 light cavalry the grid is 13 by 10. If the best two squads that use (12, 3) are
+worth 50, and the best other two within (0, 6) are worth 40, that pair of points offers 90.
 """
 
 import math
@@ -17,10 +20,12 @@ from numpy.typing import NDArray
 from engine.scavenging.solver.packing import Deal, Ints, Pile, Slot
 
 MAX_COUNT = 63  # of one kind: it must fit in a field of `_BITS`, below a guard bit
-_BITS = 7
-_KINDS = 64  # a score is the worth times this, less the new kinds
-_NOTHING = -(2**61)
-_PAIRS_AT_ONCE = 2**18
+_BITS = 7  # so that eight kinds fit in one 64-bit integer
+# A score is the worth times this, less the new kinds. Four squads have at most 32 of those, so they
+# only break ties.
+_KINDS = 64
+_NOTHING = -(2**61)  # the score of a point that cannot be made; two still add up within 64 bits
+_PAIRS_AT_ONCE = 2**18  # about 2 MB for each array
 
 
 class _Squads(NamedTuple):
@@ -28,7 +33,7 @@ class _Squads(NamedTuple):
     scores: Ints
 
 
-def best_halves(
+def meet_in_middle(
     piles: Sequence[Pile], slots: Sequence[Slot], wanted: Sequence[NDArray[np.bool_]]
 ) -> tuple[int, Deal] | None:
     """The worth of the best deal in which each squad i has a size `wanted[i]`, and that deal."""
@@ -38,11 +43,12 @@ def best_halves(
         return None
     nobody = _Squads(np.zeros((len(piles), 1), dtype=np.int64), np.zeros(1, dtype=np.int64))
     squads += [nobody] * (4 - len(slots))
+    # A large squad is paired with a small one, which keeps both halves' grids small.
     inner, outer = _Half(squads[1], squads[2], army), _Half(squads[0], squads[3], army)
     if not len(inner.scores) or not len(outer.scores):
         return None
 
-    within = inner.grid
+    within = inner.grid  # becomes the best that the inner half can do with at most those units
     for axis in range(len(piles)):
         # A running maximum, a layer at a time: `accumulate` is slow along such short axes.
         for fewer, more in pairwise(np.moveaxis(within[..., None], axis, 0)):
@@ -55,7 +61,8 @@ def best_halves(
     fits = (inner.counts <= left[:, best, None]).all(axis=0)
     first, last = outer.squads(best)
     chosen = [first, *inner.squads(int(np.where(fits, inner.scores, _NOTHING).argmax())), last]
-    return -(-int(totals[best]) // _KINDS), tuple(zip(*chosen[: len(slots)], strict=True))
+    worth = -(-int(totals[best]) // _KINDS)  # rounded up, which takes the kinds out again
+    return worth, tuple(zip(*chosen[: len(slots)], strict=True))
 
 
 def _squads(piles: Sequence[Pile], at: int, slot: Slot, wanted: NDArray[np.bool_]) -> _Squads:
@@ -72,7 +79,7 @@ def _squads(piles: Sequence[Pile], at: int, slot: Slot, wanted: NDArray[np.bool_
         size, people = sizes[keep], people[before] + taken * pile.population
         kinds = kinds[before] + (taken > 0) * pile.new[at]
         counts = np.vstack([counts[:, before], taken])
-    legal = (people >= slot.short) | (slot.optional & (size == 0))
+    legal = (people >= slot.lacking) | (slot.optional & (size == 0))
     return _Squads(counts[:, legal], (slot.worth[size].astype(np.int64) * _KINDS - kinds)[legal])
 
 

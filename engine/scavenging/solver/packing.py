@@ -4,6 +4,10 @@ A depth-first search deals out one kind at a time. For the kinds still to deal, 
 most population that any choice of them with a given size has. Each squad's remaining need, and the
 sum of any of those needs, must pass that table, which ends most dead ends at once; the others are
 remembered.
+
+To make 250 and 240 from 3 light cavalry (80 each) and 10 spears (25 each): the cavalry is dealt
+first. One of them in the first squad would leave it needing 170, which the table says that spears
+cannot make, and so would two or three. So it takes none, and the second squad takes all three.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,14 +21,18 @@ from engine.scavenging.rules import Floats
 Ints = NDArray[np.int64]
 Counts = tuple[int, ...]  # one number for each squad
 Deal = tuple[Counts, ...]  # one of those for each pile
-_Picks = tuple[Counts, ...]
-ANY = 99  # more kinds than all the squads could have
-_NONE = -10_000  # the population of a size that cannot be made
+# What one squad takes of one pile: the fewest new kinds that this leads to, the count, and the size
+# and the population that it then still needs. A plain tuple, since the search makes thousands.
+_Take = tuple[int, int, int, int]
+
+_ANY = 99  # more kinds than all the squads could have
+_UNREACHABLE = -10_000  # the population of a size that cannot be made, whatever is added to it
+_SET_UP_STEPS = 3  # preparing a search, or a pile's choices, takes as long as this many steps
 
 
 @dataclass(frozen=True, slots=True)
 class Pile:
-    """The units of one kind."""
+    """The units of one kind. Sizes are in steps of the largest capacity that divides all units'."""
 
     kind: str
     size: int
@@ -41,117 +49,129 @@ class Slot:
     """The place for one squad."""
 
     worth: Floats  # of each size that it may gain, in whole numbers
-    short: int  # of a legal population
+    lacking: int  # the population that it still needs to be legal
     optional: bool  # whether it may stay empty instead
 
 
-class TiredError(Exception):
-    """The search has done the work that it was allowed."""
+class BudgetExceededError(Exception):
+    """The search has taken the steps that it was allowed."""
 
 
 class Packer:
     def __init__(self, piles: Sequence[Pile], rooms: Counts) -> None:
         """Prepare to deal `piles`, in that order, to squads no larger than `rooms`."""
         self.piles = piles
-        self.stamina = 0.0
+        self.budget = 0.0  # in steps, which take a few microseconds each
+        # These three have an entry for each pile, about it and those after it, and one for none.
         self.stock = [sum(p.size * p.count for p in piles[at:]) for at in range(len(piles) + 1)]
-        self._failed: dict[tuple[int, Counts, Counts], int] = {}
+        tables = _tables(piles, min(self.stock[0], sum(rooms)), rooms)
+        # Single entries are read from a memoryview several times faster than from an array.
+        self._population = [population.data for population, _ in tables]
+        self._fewest_kinds = [[row.data for row in kinds] for _, kinds in tables]
+        self.population = tables[0][0][:-1]  # the most that the whole stock has, by size
+        self._failed: dict[tuple[int, Counts, Counts], int] = {}  # with how many kinds allowed
 
-        # The tables' last entry stands for every size below zero.
-        sizes = np.arange(min(self.stock[0], sum(rooms)) + 2)
-        population = np.where(sizes == 0, 0, _NONE)
-        kinds = np.tile(np.where(sizes == 0, 0, ANY)[: max(rooms) + 2], (len(rooms), 1))
-        tables = [(population, kinds)]
-        for pile in reversed(piles):
-            taken = np.arange(pile.count + 1)[:, None]
-            rest = np.maximum(sizes - taken * pile.size, -1)
-            rest[:, -1] = -1
-            population = (population[rest] + taken * pile.population).max(axis=0)
-            with_pile = kinds.take(rest[:, : kinds.shape[1]], axis=1).min(axis=1)
-            kinds = np.minimum(kinds, with_pile + np.array(pile.new)[:, None])
-            kinds[:, -1] = ANY
-            tables.insert(0, (population, kinds))
-        self.population = population[:-1]
-        self._population = [table.data for table, _ in tables]
-        self._fewest = [[row.data for row in table] for _, table in tables]
+    def pack(self, slots: Sequence[Slot], sizes: Counts, allowed: int = _ANY) -> Deal | None:
+        """A deal that gives each squad its size and its population, with `allowed` new kinds."""
+        self._spend(_SET_UP_STEPS)
+        lacking = [slot.lacking if size else 0 for slot, size in zip(slots, sizes, strict=True)]
+        return self._deal_from(0, sizes, tuple(lacking), allowed)
 
     def _spend(self, steps: int) -> None:
-        self.stamina -= steps
-        if self.stamina < 0:
-            raise TiredError
+        self.budget -= steps
+        if self.budget < 0:
+            raise BudgetExceededError
 
-    def fill(self, slots: Sequence[Slot], sizes: Counts, allowed: int = ANY) -> Deal | None:
-        """A deal that gives each squad its size and its population, with `allowed` new kinds."""
-        self._spend(3)
-        short = [slot.short if size else 0 for slot, size in zip(slots, sizes, strict=True)]
-        return self._pack(0, sizes, tuple(short), allowed)
-
-    def _pack(self, at: int, needs: Counts, short: Counts, allowed: int) -> Deal | None:
+    def _deal_from(self, at: int, needs: Counts, lacking: Counts, allowed: int) -> Deal | None:
+        """Deal pile `at` and those after it."""
         if at == len(self.piles):
             return ()
         self._spend(1)
-        if self._failed.get((at, needs, short), -1) >= allowed:
+        if self._failed.get((at, needs, lacking), -1) >= allowed:
             return None
-        if self._plausible(at, needs, short):
+        if self._is_plausible(at, needs, lacking):
             pile = self.piles[at]
-            choices = [self._choices(at, i, needs[i], short[i], allowed) for i in range(len(needs))]
-            least = -((self.stock[at + 1] - sum(needs)) // pile.size)
-            for picks in self._combine(choices, least, pile.count, allowed):
-                _, counts, still_need, still_short = zip(*picks, strict=True)
-                left = allowed if allowed == ANY else allowed - pile.new_kinds(counts)
-                if (rest := self._pack(at + 1, still_need, still_short, left)) is not None:
+            takes = [self._takes(at, i, needs[i], lacking[i], allowed) for i in range(len(needs))]
+            beyond_later_piles = sum(needs) - self.stock[at + 1]
+            least = -(-beyond_later_piles // pile.size)  # rounded up
+            for chosen in self._combine(takes, least, pile.count, allowed):
+                _, counts, still_need, still_lacking = zip(*chosen, strict=True)
+                left = allowed if allowed == _ANY else allowed - pile.new_kinds(counts)
+                if (rest := self._deal_from(at + 1, still_need, still_lacking, left)) is not None:
                     return (counts, *rest)
-        self._failed[at, needs, short] = allowed
+        self._failed[at, needs, lacking] = allowed
         return None
 
-    def _plausible(self, at: int, needs: Counts, short: Counts) -> bool:
+    def _is_plausible(self, at: int, needs: Counts, lacking: Counts) -> bool:
+        """Whether every group of the squads, taken as one, could be made from what is left."""
         population = self._population[at]
         groups = [(0, 0)]
-        for need, lack in zip(needs, short, strict=True):
+        for need, lack in zip(needs, lacking, strict=True):
             for size, people in groups[:]:
                 if population[size + need] < people + lack:
                     return False
                 groups.append((size + need, people + lack))
         return True
 
-    def _choices(self, at: int, squad: int, need: int, short: int, allowed: int) -> list[Counts]:
-        """What one squad may take of one pile, the most promising first.
-
-        Each is the fewest new kinds that it leads to, the count, and the need and shortage left.
-        """
-        pile, fewest = self.piles[at], self._fewest[at + 1][squad]
+    def _takes(self, at: int, squad: int, need: int, lacking: int, allowed: int) -> list[_Take]:
+        """What one squad may take of one pile, the most promising first."""
+        pile, fewest = self.piles[at], self._fewest_kinds[at + 1][squad]
         population = self._population[at + 1]
         size, each, new = pile.size, pile.population, pile.new[squad]
-        choices: list[Counts] = []
-        for n in range(min(pile.count, need // size), -1, -1):
-            left, lack = need - n * size, short - n * each if short > n * each else 0
+        takes: list[_Take] = []
+        for count in range(min(pile.count, need // size), -1, -1):
+            left = need - count * size
+            lack = lacking - count * each if lacking > count * each else 0
             if population[left] >= lack:
-                choices.append((0 if allowed == ANY else fewest[left] + (n and new), n, left, lack))
-        return choices if allowed == ANY else sorted(choices, key=lambda choice: choice[0])
+                kinds = 0 if allowed == _ANY else fewest[left] + (new if count else 0)
+                takes.append((kinds, count, left, lack))
+        return takes if allowed == _ANY else sorted(takes, key=lambda take: take[0])
 
     def _combine(
-        self, choices: Sequence[Sequence[Counts]], least: int, most: int, allowed: int
-    ) -> Iterator[_Picks]:
-        """One choice for each squad, taking `least` to `most` units and `allowed` kinds in all."""
-        self._spend(3)
-        if not all(choices):
+        self, takes: Sequence[Sequence[_Take]], least: int, most: int, allowed: int
+    ) -> Iterator[tuple[_Take, ...]]:
+        """One take for each squad, with `least` to `most` units and `allowed` kinds in all."""
+        self._spend(_SET_UP_STEPS)
+        if not all(takes):
             return iter(())
         after = [(0, 0, 0)]  # the fewest kinds, fewest units and most units of the later squads
-        for options in choices[:0:-1]:
-            counts = [option[1] for option in options]
+        for options in reversed(takes[1:]):
+            counts = [count for _, count, _, _ in options]
             kinds, low, high = after[0]
             after.insert(0, (kinds + options[0][0], low + min(counts), high + max(counts)))
 
-        def extend(picks: _Picks, dealt: int, spent: int) -> Iterator[_Picks]:
-            self.stamina -= 1
-            kinds, low, high = after[len(picks)]
-            for option in choices[len(picks)]:
-                if spent + option[0] + kinds > allowed:
+        def extend(chosen: tuple[_Take, ...], dealt: int, used: int) -> Iterator[tuple[_Take, ...]]:
+            self.budget -= 1
+            later_kinds, low, high = after[len(chosen)]
+            for take in takes[len(chosen)]:
+                kinds, count, _, _ = take
+                if used + kinds + later_kinds > allowed:
                     break
-                if least - high <= dealt + option[1] <= most - low:
-                    if len(picks) + 1 == len(choices):
-                        yield (*picks, option)
+                if least - high <= dealt + count <= most - low:
+                    if len(chosen) + 1 == len(takes):
+                        yield (*chosen, take)
                     else:
-                        yield from extend((*picks, option), dealt + option[1], spent + option[0])
+                        yield from extend((*chosen, take), dealt + count, used + kinds)
 
         return extend((), 0, 0)
+
+
+def _tables(piles: Sequence[Pile], largest: int, rooms: Counts) -> list[tuple[Ints, Ints]]:
+    """For the piles from each one on: by size, the most population, and each squad's fewest kinds.
+
+    The last entry of a row, index -1, stands for every size below zero.
+    """
+    sizes = np.arange(largest + 2)
+    population = np.where(sizes == 0, 0, _UNREACHABLE)
+    kinds = np.tile(np.where(sizes == 0, 0, _ANY)[: max(rooms) + 2], (len(rooms), 1))
+    tables = [(population, kinds)]
+    for pile in reversed(piles):
+        taken = np.arange(pile.count + 1)[:, None]
+        rest = np.maximum(sizes - taken * pile.size, -1)  # a row for each count taken
+        rest[:, -1] = -1
+        population = (population[rest] + taken * pile.population).max(axis=0)
+        with_pile = kinds.take(rest[:, : kinds.shape[1]], axis=1).min(axis=1)
+        kinds = np.minimum(kinds, with_pile + np.array(pile.new)[:, None])
+        kinds[:, -1] = _ANY
+        tables.insert(0, (population, kinds))
+    return tables

@@ -1,9 +1,16 @@
 """The exact search for the best squads, where a squad's worth depends on its size alone.
 
-`sizes` lists the squads' sizes from the best down, as if they did not compete for units, so the
-first that `packing` can really make is the optimum. That nearly always takes a try or two. When it
-takes long, units are scarce, and `halves` finds the optimum outright among the sizes that could
-still be part of one.
+1. Rank the choices of sizes, from the best down, as if squads did not compete for units (`sizes`).
+2. Try to pack each with real units (`packing`). The first that can be made is the optimum.
+3. Tidy it: ask for the same worth with one kind of unit fewer, until that fails.
+4. If 2 runs past its budget, units are scarce. Try it with the piles in another order, and in the
+   end find the optimum outright among the sizes that could still be part of one (`meet_in_middle`).
+
+Take 10 spears and 3 light cavalry, 490 capacity, on levels 3 and 4 at speed 1. Cut anywhere, 191
+would go on level 3, but no legal squad is that small. The best legal sizes are 210 (2 spears and 2
+cavalry) and 280 (8 and 1), so step 1 offers those, and step 2 finds that both can be made at once.
+Step 3 asks for three kinds in place of four, and fails. 240 and 250 would need only two, but bring
+less.
 """
 
 import itertools
@@ -14,22 +21,22 @@ from dataclasses import replace
 import numpy as np
 
 from engine.scavenging.rules import UNITS
-from engine.scavenging.solver.meet_in_middle import MAX_COUNT, best_halves
-from engine.scavenging.solver.packing import Counts, Deal, Packer, Pile, Slot, TiredError
-from engine.scavenging.solver.sizes import Sizes
+from engine.scavenging.solver.meet_in_middle import MAX_COUNT, meet_in_middle
+from engine.scavenging.solver.packing import BudgetExceededError, Counts, Deal, Packer, Pile, Slot
+from engine.scavenging.solver.sizes import SizeRanking
 
 Dealt = dict[str, Counts]  # how many of each kind go to each squad
 
-# In the packer's steps, which take a few microseconds each.
-_PATIENCE = 150
-_TIDYING = 500
-_QUICK_TIDYING = 30
-# In choices of units: the product of each kind's count plus one.
-SMALL_GRID = 5000
-_GRID_FOR_AN_ORDER = (
-    15_000  # the larger the grid, the dearer `halves`, and the longer it is put off
-)
-_GRID_FOR_A_STEP = 1000
+# These are tuned on the benchmark's slowest plans. With `prove`, none of them changes what a plan
+# brings, only how long it takes. A grid is the number of ways to choose some of the units, which is
+# what step 4 costs; a budget is in the packer's steps.
+_PACKING_BUDGET = 150  # several times what an easy case takes, and about what a small step 4 does
+_TIDYING_BUDGET = 500  # a millisecond or two, for what only saves the player some typing
+_ROUGH_TIDYING_BUDGET = 30  # enough for one look
+_SMALL_GRID = 5000  # up to here step 4 is cheap, so it also finishes a tidying that ran out
+_GRID_PER_ORDER = 15_000  # the dearer step 4 is, the more orders are tried before it
+_GRID_PER_STEP = 1000  # and the longer each is tried for
+_FAMILIES = (25, 10, 5)  # what a unit's carrying capacity is a multiple of
 
 
 def best_deal(piles: Sequence[Pile], slots: Sequence[Slot], *, prove: bool) -> Dealt | None:
@@ -38,33 +45,38 @@ def best_deal(piles: Sequence[Pile], slots: Sequence[Slot], *, prove: bool) -> D
     Unless asked to `prove` it, a hard case gets a deal that is only near the best.
     """
     grid = math.prod(pile.count + 1 for pile in piles)
-    small = grid <= SMALL_GRID and max(pile.count for pile in piles) <= MAX_COUNT
+    small = grid <= _SMALL_GRID and max(pile.count for pile in piles) <= MAX_COUNT
+    packing_budget, tidying_budget = _PACKING_BUDGET, _ROUGH_TIDYING_BUDGET
+    if prove:
+        packing_budget += grid // _GRID_PER_STEP
+        tidying_budget = _PACKING_BUDGET if small else _TIDYING_BUDGET
+
     rooms = tuple(len(slot.worth) - 1 for slot in slots)
-    packers = (Packer(order, rooms) for order in _orders(piles)[: 1 + grid // _GRID_FOR_AN_ORDER])
+    packers = (Packer(order, rooms) for order in _orders(piles)[: 1 + grid // _GRID_PER_ORDER])
     first = next(packers)
-    sizes = Sizes(first, slots)
+    ranking = SizeRanking(first, slots)
     for packer in itertools.chain([first], packers):
-        packer.stamina = _PATIENCE + prove * (grid // _GRID_FOR_A_STEP)
+        packer.budget = packing_budget
         try:
-            deal = _first_made(packer, slots, sizes)
-        except TiredError:
+            deal = _pack_best(packer, slots, ranking)
+        except BudgetExceededError:
             continue
         if deal is None:
             return None
-        packer.stamina = _QUICK_TIDYING if not prove else _PATIENCE if small else _TIDYING
-        deal, tidiest = _tidy(packer, slots, sizes, deal)
-        if tidiest or not (prove and small):
+        packer.budget = tidying_budget
+        deal, is_tidiest = _tidy(packer, slots, ranking, deal)
+        if is_tidiest or not (prove and small):
             return _by_kind(packer.piles, deal)
     if prove or small:
-        return _outright(piles, slots, sizes)
-    return _first_squad_first(first, slots, sizes.best.sizes[0])
+        return _solve_outright(piles, slots, ranking)
+    return _settle_first_squad(first, slots, ranking.best.sizes[0])
 
 
-def _first_made(packer: Packer, slots: Sequence[Slot], sizes: Sizes) -> Deal | None:
-    while sizes.best.sizes:
-        if deal := packer.fill(slots, sizes.best.sizes):
+def _pack_best(packer: Packer, slots: Sequence[Slot], ranking: SizeRanking) -> Deal | None:
+    while ranking.best.sizes:
+        if deal := packer.pack(slots, ranking.best.sizes):
             return deal
-        sizes.pass_over()
+        ranking.skip()
     return None
 
 
@@ -72,52 +84,61 @@ def _orders(piles: Sequence[Pile]) -> list[list[Pile]]:
     """Orders in which to deal the piles. Where the search wanders in one, it seldom does in all.
 
     It goes best when the later piles share a divisor, since a need that lacks it fails early. So
-    kinds stay with their family: those that carry a multiple of 25, then of 10, and swordsmen.
+    kinds stay with their family, and piles with few ways to be dealt come first.
     """
-    families: dict[int, list[Pile]] = {}
+    by_divisor: dict[int, list[Pile]] = {}
     for pile in sorted(piles, key=lambda pile: pile.count * math.sqrt(pile.size)):
-        carry = UNITS[pile.kind].carry
-        families.setdefault(next(d for d in (25, 10, 5) if carry % d == 0), []).append(pile)
-    ranked = sorted(families.values(), key=lambda family: sum(pile.count for pile in family))
+        divisor = next(each for each in _FAMILIES if UNITS[pile.kind].carry % each == 0)
+        by_divisor.setdefault(divisor, []).append(pile)
+    families = sorted(by_divisor.values(), key=lambda family: sum(pile.count for pile in family))
+    last_two_swapped = [*families[:-2], *reversed(families[-2:])]
     return [
-        [pile for family in ranked for pile in family],
-        [pile for family in (*ranked[:-2], *ranked[:-3:-1]) for pile in reversed(family)],
+        [pile for family in families for pile in family],
+        [pile for family in last_two_swapped for pile in reversed(family)],
         sorted(piles, key=lambda pile: -pile.size),
     ]
 
 
-def _tidy(packer: Packer, slots: Sequence[Slot], sizes: Sizes, deal: Deal) -> tuple[Deal, bool]:
+def _tidy(
+    packer: Packer, slots: Sequence[Slot], ranking: SizeRanking, deal: Deal
+) -> tuple[Deal, bool]:
     """A deal worth as much with the fewest kinds found, and whether none can have fewer."""
-    worth = sizes.best.worth
+    worth = ranking.best.worth
     try:
-        while sizes.best.worth == worth and (kinds := sum(map(Pile.new_kinds, packer.piles, deal))):
-            if tidier := packer.fill(slots, sizes.best.sizes, kinds - 1):
+        while ranking.best.worth == worth:
+            kinds = sum(map(Pile.new_kinds, packer.piles, deal))
+            if not kinds:
+                break
+            if tidier := packer.pack(slots, ranking.best.sizes, kinds - 1):
                 deal = tidier
             else:
-                sizes.pass_over()
-    except TiredError:
+                ranking.skip()
+    except BudgetExceededError:
         return deal, False
     return deal, True
 
 
-def _outright(piles: Sequence[Pile], slots: Sequence[Slot], sizes: Sizes) -> Dealt | None:
-    """Admit ever more sizes, until none left out could match the best deal among those in."""
-    hope, ceilings = sizes.best.worth, sizes.ceilings()
-    ranked = -np.sort(-np.concatenate(ceilings))
-    ranked = ranked[ranked > -np.inf]
+def _solve_outright(
+    piles: Sequence[Pile], slots: Sequence[Slot], ranking: SizeRanking
+) -> Dealt | None:
+    """Admit twice as many sizes each time, until none left out could match the best deal found."""
+    threshold, ceilings = ranking.best.worth, ranking.ceilings()
+    descending = -np.sort(-np.concatenate(ceilings))
+    descending = descending[descending > -np.inf]
     piles = sorted(piles, key=lambda pile: pile.count)
     while True:
-        found = best_halves(piles, slots, [ceiling >= hope for ceiling in ceilings])
-        admitted = int((ranked >= hope).sum())
-        if admitted == len(ranked) or (found and found[0] > ranked[admitted]):
+        found = meet_in_middle(piles, slots, [ceiling >= threshold for ceiling in ceilings])
+        worth = found[0] if found else -math.inf
+        admitted = int((descending >= threshold).sum())
+        if admitted == len(descending) or worth > descending[admitted]:
             return _by_kind(piles, found[1]) if found else None
-        hope = max(ranked[min(2 * admitted, len(ranked) - 1)], found[0] if found else -math.inf)
+        threshold = max(descending[min(2 * admitted, len(descending) - 1)], worth)
 
 
-def _first_squad_first(packer: Packer, slots: Sequence[Slot], size: int) -> Dealt | None:
+def _settle_first_squad(packer: Packer, slots: Sequence[Slot], size: int) -> Dealt | None:
     """Give the first squad the size that was hoped for, and solve the smaller problem left."""
-    packer.stamina = math.inf
-    deal = packer.fill(slots, (size, *[0] * (len(slots) - 1)))
+    packer.budget = math.inf
+    deal = packer.pack(slots, (size, *[0] * (len(slots) - 1)))
     assert deal is not None  # one squad competes with nobody
     taken = {pile.kind: counts[0] for pile, counts in zip(packer.piles, deal, strict=True)}
     left = [replace(p, count=p.count - taken[p.kind], new=p.new[1:]) for p in packer.piles]

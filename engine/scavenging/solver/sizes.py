@@ -2,6 +2,10 @@
 
 A size counts if some legal squad has it, and so must the total of the squads so far. What dynamic
 programming finds under those two rules is at least as good as any real plan, and is usually one.
+
+For 10 spears and 3 light cavalry, a legal squad can carry 210, 235, 240, 250 and so on, but not
+245. If 250 and 240 make the best pair, it comes first; `packing` then says whether both can be made
+at once, and `skip` moves on to the next best pair if they cannot.
 """
 
 import heapq
@@ -26,38 +30,42 @@ class Choice(NamedTuple):
 _NO_MORE = Choice(-math.inf, ())
 
 
-class Sizes:
+class SizeRanking:
+    """Every choice of a size for each squad, from the best down. `best` is the present one."""
+
     def __init__(self, packer: Packer, slots: Sequence[Slot]) -> None:
         self._slots = slots
-        population, self._width = packer.population, len(packer.population)
-        self._legal = []
-        for slot in slots:
-            legal = population[: len(slot.worth)] >= slot.short
-            legal[0] |= slot.optional
-            self._legal.append(legal.nonzero()[0])
+        self._width = len(packer.population)  # one more than the most that all squads can take
+        self._legal = [_legal_sizes(slot, packer.population) for slot in slots]
         alike = [
-            (slot.worth.tobytes(), slot.short, slot.optional, [p.new[i] for p in packer.piles])
+            (slot.worth.tobytes(), slot.lacking, slot.optional, [p.new[i] for p in packer.piles])
             for i, slot in enumerate(slots)
         ]
         self._twin = [False, *(a == b for a, b in itertools.pairwise(alike))]
-
-        # _ahead[i][used]: the most that the squads after i can be worth once `used` is taken.
-        owed = [0 if slot.optional else slot.short for slot in slots]
+        # _ahead[i][used]: the most that the squads after i can be worth once `used` is taken. Rows
+        # are twice as long as need be, so that a sum of two sizes is always an index.
         self._ahead = np.full((len(slots), 2 * self._width), -np.inf)
+        self._look_ahead(packer)
+        self._choices = self._best_first()
+        self.best = next(self._choices, _NO_MORE)
+
+    def _look_ahead(self, packer: Packer) -> None:
+        """Fill `_ahead`, from the last squad back, for totals that have the population needed."""
+        slots, population = self._slots, packer.population
+        owed = [0 if slot.optional else slot.lacking for slot in slots]
         self._ahead[-1, : self._width][population >= sum(owed)] = 0
         for i in range(len(slots) - 1, 0, -1):
             possible = population >= sum(owed[:i])
-            if self._width > packer.stock[0]:
+            if self._width > packer.stock[0]:  # then read backwards, it is of what is left
                 possible &= population[::-1] >= sum(owed[i:])
             best = self._totals(i).max(axis=0, initial=-np.inf)
             self._ahead[i - 1, : self._width][possible] = best[possible]
-        self._choices = self._best_first()
-        self.best = next(self._choices, _NO_MORE)  # of those not yet passed over
 
-    def pass_over(self) -> None:
+    def skip(self) -> None:
         self.best = next(self._choices, _NO_MORE)
 
     def _best_first(self) -> Iterator[Choice]:
+        """A* over the squads in turn. `_ahead` is exact here, so no step is wasted."""
         queue: list[tuple[float, int, Counts, float, float, _Options]] = []
 
         def offer(before: Counts, worth: float, options: _Options) -> None:
@@ -78,6 +86,7 @@ class Sizes:
     def ceilings(self) -> list[Floats]:
         """For each squad and size, the most that a plan which includes it can be worth."""
         ceilings = []
+        # The mirror of `_ahead`: the most that the squads before i can be worth, by what they take.
         behind = np.where(np.arange(self._width) == 0, 0, -np.inf)
         for i, (slot, sizes) in enumerate(zip(self._slots, self._legal, strict=True)):
             ceilings.append(np.full(len(slot.worth), -np.inf))
@@ -96,10 +105,12 @@ class Sizes:
 
     def _shifted(self, row: Floats, starts: Ints) -> Floats:
         """A stretch of `row` from each of `starts`."""
+        # numpy's sliding_window_view, without the checks that cost more than the work.
         windows: Floats = np.ndarray((self._width + 1, self._width), float, row, 0, row.strides * 2)
         return windows[starts]
 
     def _options(self, before: Counts) -> _Options:
+        """The sizes for the squad after those `before`, the most promising first."""
         at = len(before)
         sizes = self._legal[at]
         if self._twin[at]:  # twins may as well come largest first
@@ -108,3 +119,9 @@ class Sizes:
         bounds = worth + self._ahead[at, sum(before) :][sizes]
         for i in (-bounds).argsort():
             yield bounds.item(i), sizes.item(i), worth.item(i)
+
+
+def _legal_sizes(slot: Slot, population: Ints) -> Ints:
+    legal = population[: len(slot.worth)] >= slot.lacking
+    legal[0] |= slot.optional
+    return legal.nonzero()[0]

@@ -50,8 +50,22 @@ def score(goal, within, squads):
     return total, sum(map(len, squads.values()))
 
 
+def brings(within, squads):
+    """The haul under a deadline, or else the rate."""
+    return sum(
+        PERCENT[level]
+        * carried(units)
+        / 100
+        * (1 if within else 3600 / seconds(level, carried(units)))
+        for level, units in squads.items()
+    )
+
+
 def best(army, levels, goal, within):
-    """The best `score` that any plan has, or None if nothing can be sent."""
+    """The best `score` that any plan has, or None if nothing can be sent.
+
+    Under `together` it is for as many of `levels` as the army can staff.
+    """
     shape = tuple(count + 1 for count in army.values())
     squads = [dict(zip(army, counts, strict=True)) for counts in np.ndindex(shape)]
     squads = [(units, carried(units)) for units in squads if people(units) >= 10]

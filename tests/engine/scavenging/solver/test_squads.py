@@ -1,21 +1,24 @@
+import itertools
 import math
 from collections import Counter
 
 import pytest
 
 from engine.scavenging import World
+from engine.scavenging.rules import smallest_squad
 from engine.scavenging.solver import search
-from engine.scavenging.solver.divisible import Goal, best_split, hourly
-from engine.scavenging.solver.squads import Aim, form_squads, smallest_squad
+from engine.scavenging.solver.aim import Aim, Goal
+from engine.scavenging.solver.divisible import best_split, hourly
+from engine.scavenging.solver.squads import form_squads
 from tests.engine.scavenging import brute
 
 WORLD = World.at_speed(1.6)
 ALL = (1, 2, 3, 4)
 
 
-def checked_squads(army, levels, goal, within):
+def checked_squads(army, levels, goal, within, tidy=True):
     """The engine's squads, once they are seen to be ones that the game would accept."""
-    squads = form_squads(army, levels, Aim(WORLD, Goal(goal), within))
+    squads = form_squads(army, levels, Aim(WORLD, Goal(goal), within), tidy=tidy)
     assert sum(map(Counter, squads.values()), Counter()) <= Counter(army)
     for level, units in squads.items():
         assert level in levels
@@ -27,8 +30,48 @@ def checked_squads(army, levels, goal, within):
 
 def assert_best(army, levels, goal, within):
     squads = checked_squads(army, levels, goal, within)
-    expected = brute.best(army, levels, goal, within)
+    expected = best_on_its_levels(squads, army, levels, goal, within)
     assert (brute.score(goal, within, squads) if squads else None) == expected
+    untidy = checked_squads(army, levels, goal, within, tidy=False)
+    assert brute.score(goal, within, untidy)[0] == (expected or [0])[0]
+
+
+def best_on_its_levels(squads, army, levels, goal, within):
+    return brute.best(army, list(squads) if squads and goal == "together" else levels, goal, within)
+
+
+def test_together_takes_the_levels_that_bring_the_most():
+    subsets = [some for size in (1, 2, 3, 4) for some in itertools.combinations(ALL, size)]
+    for seed in range(60):
+        army, _, _, within = brute.random_case(seed, units=(10, 40 + 12 * seed), grid=math.inf)
+        each = (checked_squads(army, some, "together", within, tidy=False) for some in subsets)
+        chosen = brute.brings(within, checked_squads(army, ALL, "together", within))
+        assert chosen >= 0.998 * max(brute.brings(within, squads) for squads in each)
+
+
+@pytest.mark.parametrize("within", [None, 3600, 8 * 3600])
+def test_more_troops_never_bring_less_together(within):
+    armies = ({"spear": count} for count in [*range(10, 300), *range(300, 4000, 37)])
+    brought = [brute.brings(within, checked_squads(a, ALL, "together", within)) for a in armies]
+    assert brought == sorted(brought)
+
+
+def test_the_shortcut_is_worth_as_much_as_the_search_on_armies_too_large_for_brute_force():
+    for seed in range(200):
+        case = brute.random_case(seed, grid=math.inf)
+        scores = [brute.score(*case[2:], checked_squads(*case, tidy))[0] for tidy in (True, False)]
+        assert scores[0] == scores[1]
+
+
+def test_the_worked_examples():
+    small = form_squads({"spear": 10, "light": 3}, (3, 4), Aim(World()))
+    assert small == {4: {"spear": 8, "light": 1}, 3: {"spear": 2, "light": 2}}
+    assert form_squads({"spear": 250, "sword": 250}, ALL, Aim(WORLD)) == {
+        4: {"spear": 100},
+        3: {"spear": 105},
+        2: {"spear": 45, "sword": 107},
+        1: {"sword": 143},
+    }
 
 
 @pytest.mark.parametrize("batch", range(4))
@@ -38,7 +81,7 @@ def test_small_armies_get_the_best_plan_with_the_fewest_kinds(batch):
 
 
 def test_meeting_in_the_middle_alone_finds_the_same(monkeypatch):
-    monkeypatch.setattr(search, "_PATIENCE", 0)
+    monkeypatch.setattr(search, "_PACKING_BUDGET", 0)
     for seed in range(1000, 1080):
         assert_best(*brute.random_case(seed))
 
@@ -81,7 +124,7 @@ def test_larger_mixed_armies_come_near_the_best_under_every_goal():
     for seed in range(40):
         army, levels, goal, within = brute.random_case(seed, units=(61, 200), grid=1500)
         squads = checked_squads(army, levels, goal, within)
-        best, _ = brute.best(army, levels, goal, within) or (0, 0)
+        best, _ = best_on_its_levels(squads, army, levels, goal, within) or (0, 0)
         assert brute.score(goal, within, squads)[0] >= 0.995 * best
 
 
@@ -102,8 +145,8 @@ def test_a_large_army_keeps_its_kinds_apart():
         assert sum(map(len, checked_squads(army, ALL, goal, None).values())) <= 4 + 3
 
 
-def test_a_search_that_tires_still_gives_legal_squads(monkeypatch):
-    monkeypatch.setattr(search, "_PATIENCE", 5)
+def test_a_search_out_of_budget_still_gives_legal_squads(monkeypatch):
+    monkeypatch.setattr(search, "_PACKING_BUDGET", 5)
     army = {"spear": 30, "sword": 21, "axe": 25, "light": 9, "heavy": 6, "marcher": 5}
     squads = checked_squads(army, ALL, "rate", brute.seconds(4, 240))
     assert brute.carried(squads[4]) == 240
