@@ -52,13 +52,11 @@ def score(goal, within, squads):
 
 def brings(within, squads):
     """The haul under a deadline, or else the rate."""
-    return sum(
-        PERCENT[level]
-        * carried(units)
-        / 100
-        * (1 if within else 3600 / seconds(level, carried(units)))
-        for level, units in squads.items()
-    )
+    total = 0
+    for level, units in squads.items():
+        loot = PERCENT[level] * carried(units) / 100
+        total += loot if within else 3600 * loot / seconds(level, carried(units))
+    return total
 
 
 def best(army, levels, goal, within):

@@ -7,6 +7,7 @@ from engine import InputError
 from engine.scavenging import World, plan, run, unlock
 
 WORLD = World.at_speed(1.6)
+ALL = (1, 2, 3, 4)
 SLOWER = World(factor=0.8845033719)
 
 
@@ -67,16 +68,14 @@ def test_the_largest_haul_that_is_back_in_time(troops, within, loot, split):
 @pytest.mark.parametrize(
     ("capacity", "rates", "split"),
     [
-        (250, (338.011, 234.430, 325.862), [67.1, 182.9]),
-        (1000, (908.353, 764.257, 895.0), [78.7, 417.9, 503.4]),
-        (10_000, (2926.856, 2923.362, 2545.369), [2144.8, 2736.8, 2629.8, 2488.6]),
-        (100_000, (5332.277, 5326.366, 5104.675), None),
+        (250, (338.011, 234.430), [67.1, 182.9]),
+        (1000, (908.353, 764.257), [78.7, 417.9, 503.4]),
+        (10_000, (2926.856, 2923.362), [2144.8, 2736.8, 2629.8, 2488.6]),
+        (100_000, (5332.277, 5326.366), None),
     ],
 )
 def test_a_bare_capacity_is_divided_at_will(capacity, rates, split):
-    plans = [
-        plan(f"capacity {capacity}", world=WORLD, goal=g) for g in ("rate", "equal", "together")
-    ]
+    plans = [plan(f"capacity {capacity}", world=WORLD, goal=g) for g in ("rate", "equal")]
     assert [each.hourly for each in plans] == pytest.approx(rates, abs=0.0005)
     assert not plans[0].spare
     if split:
@@ -86,8 +85,17 @@ def test_a_bare_capacity_is_divided_at_will(capacity, rates, split):
 def test_equal_and_together_drop_the_levels_that_they_cannot_staff():
     assert spears(plan("41 spear", goal="equal")) == [10, 10, 10, 11]
     assert spears(plan("39 spear", goal="equal")) == [0, 13, 13, 13]
-    assert spears(plan("260 spear", goal="together")) == [150, 60, 30, 20]
+    assert spears(plan("2600 spear", goal="together")) == [1500, 600, 300, 200]
     assert spears(plan("110 spear", goal="together")) == [0, 60, 30, 20]
+
+
+def test_together_leaves_out_a_level_that_costs_more_than_it_brings():
+    timed = plan("2000 spear", goal="together", within="8h")
+    assert (timed.haul, timed.levels, spears(timed)[0]) == (pytest.approx(20_455, abs=5), ALL, 0)
+    assert plan("130 spear", goal="together").hourly == pytest.approx(1289, abs=3)
+    bare = plan("capacity 100000", world=WORLD, goal="together")
+    assert bare.hourly == pytest.approx(5104.675, abs=0.0005)
+    assert len(plan("capacity 250", world=WORLD, goal="together").squads) == 1
 
 
 def test_a_deadline_shrinks_equal_and_together_and_leaves_the_rest_home():
