@@ -14,13 +14,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.buttons import Buttons
 from bot.config import Config
 from bot.errors import RefusedError
 from bot.interactions.admission import Admission
+from bot.interactions.asking import CHANGED
 from bot.interactions.call import Call
+from bot.interactions.messages import MENU_NAME, ask_about
+from bot.interactions.pictures import Pictures
+from bot.interactions.presses import press
 from bot.interactions.responding import respond
 from bot.interactions.services import Services
+from bot.interactions.states import States
 from bot.reply import Reply
 from bot.storage.database import Database
 from bot.workers.pool import Pool
@@ -34,6 +38,7 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 class _Tree(app_commands.CommandTree["WarCouncil"]):
@@ -45,7 +50,7 @@ class _Tree(app_commands.CommandTree["WarCouncil"]):
         async def fail() -> Reply:
             stale = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
             if isinstance(error, stale):
-                raise RefusedError("That command has changed. Restart Discord and try again.")
+                raise RefusedError(CHANGED)
             raise error
 
         if interaction.type is not discord.InteractionType.autocomplete:
@@ -72,20 +77,35 @@ class WarCouncil(Services):
         self.config = config
         self.pool = Pool(workers=config.workers, deadline=config.deadline_seconds)
         self.admission = Admission()
-        self.buttons = Buttons()
+        self.pictures = Pictures()
+        self.command_ids = {}
+        self.tree.add_command(app_commands.ContextMenu(name=MENU_NAME, callback=ask_about))
 
     async def equip(self, stack: AsyncExitStack) -> None:
         """Get ready to answer. Unwinding `stack` stops the workers and closes the database."""
         self.database = await Database.open(self.config.database)
         stack.push_async_callback(self.database.close)
+        self.states = States(self.database)
         stack.push_async_callback(self.pool.stop)
         await self.pool.start()
         for cog in _cogs():
             await self.add_cog(cog())
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
-            await self.buttons.press(interaction)
+        if interaction.type in _PRESSES:
+            await press(interaction)
+
+    async def sync(self) -> None:
+        self._learn_ids(await self.tree.sync())
+
+    async def _fetch_ids(self) -> None:
+        try:
+            self._learn_ids(await self.tree.fetch_commands())
+        except discord.HTTPException as error:
+            log.info("Commands in /help will not be clickable: %s", error)
+
+    def _learn_ids(self, registered: list[app_commands.AppCommand]) -> None:
+        self.command_ids = {command.name: command.id for command in registered}
 
     async def sync_if_changed(self) -> None:
         """Tell Discord the commands, unless it was told these already: it rations changes."""
@@ -95,8 +115,9 @@ class WarCouncil(Services):
         if await self.database.read(
             "SELECT 1 FROM synced WHERE (application, digest) = (?, ?)", *told
         ):
+            await self._fetch_ids()
             return
-        await self.tree.sync()
+        await self.sync()
         log.info("Synced %d commands with Discord", len(payload))
         try:
             await self.database.write("INSERT OR REPLACE INTO synced VALUES (?, ?)", *told)

@@ -6,35 +6,68 @@ The method's docstring describes the command and, under `Args:`, its options. di
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import TypeVar, cast
 
 import discord
 from discord import app_commands
 
-from bot.interactions import saved_inputs
+from bot.interactions.asking import run
+from bot.interactions.autocomplete import Completer, autocomplete, closed
 from bot.interactions.call import Call
-from bot.interactions.embeds import clip
-from bot.interactions.responding import respond
-from bot.reply import Reply
+from bot.interactions.definitions import (
+    Claim,
+    Crib,
+    Definition,
+    Form,
+    MessageReader,
+    Method,
+    Posted,
+)
+from bot.interactions.examples import show_example
+from bot.interactions.options import Command, is_free_text
+from bot.interactions.questions import Question
+from bot.interactions.responding import open_new_form, respond
 
-Method = Callable[..., Awaitable[Reply]]
-Command = app_commands.Command[Any, ..., None]
-# What to offer for the text typed so far: values, or (label, value) pairs.
-Completer = Callable[[Call, str], Awaitable[Iterable[str | tuple[str, str]]]]
+__all__ = [
+    "Claim",
+    "Command",
+    "Completer",
+    "Crib",
+    "Form",
+    "Posted",
+    "calculator",
+    "closed",
+    "command",
+    "server_only",
+    "show_example",
+]
 
-_SUGGESTIONS = 25
-_SUGGESTION_LENGTH = 100
+T = TypeVar("T")
+
 _PRIVATE = inspect.Parameter(
     "private", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=bool
 )
 
 
 def calculator(
-    *, example: str, name: str | None = None, complete: Mapping[str, Completer] | None = None
+    *,
+    example: str,
+    name: str | None = None,
+    complete: Mapping[str, Completer] | None = None,
+    form: Form | None = None,
+    from_message: MessageReader | None = None,
 ) -> Callable[[Method], Command]:
-    """A command that stores nothing. It gains a `private` option, and its text takes `$name`."""
-    return lambda method: _build(method, name, example, complete or {}, private=None, saved=None)
+    """A command that stores nothing. It gains `private`, Edit and Share; its text takes `$name`."""
+
+    def build(method: Method) -> Command:
+        definition = Definition(
+            method=method, example=example, calculates=True, form=form, from_message=from_message
+        )
+        return _build(definition, name, complete or {})
+
+    return build
 
 
 def command(
@@ -45,79 +78,79 @@ def command(
     admin: bool = False,
     private: bool = False,
     saved: Collection[str] = (),
+    form: Form | None = None,
+    from_message: MessageReader | None = None,
 ) -> Callable[[Method], Command]:
     """A command about stored data. `admin` needs Manage Server; options in `saved` take `$name`."""
-    return lambda method: _build(
-        method, name, example, complete or {}, private=private, saved=saved, admin=admin
-    )
+
+    def build(method: Method) -> Command:
+        definition = Definition(
+            method=method,
+            example=example,
+            calculates=False,
+            admin=admin,
+            private=private,
+            saved=saved,
+            form=form,
+            from_message=from_message,
+        )
+        return _build(definition, name, complete or {})
+
+    return build
 
 
-def _build(
-    method: Method,
-    name: str | None,
-    example: str,
-    complete: Mapping[str, Completer],
-    *,
-    private: bool | None,
-    saved: Collection[str] | None,
-    admin: bool = False,
-) -> Command:
-    """`None` for `private` lets the player choose, and for `saved` means all free text."""
+def server_only(*, admins: bool = False) -> Callable[[T], T]:
+    """For a group that Discord should offer only in servers, and with `admins` only to those.
 
-    @functools.wraps(method)
-    async def callback(cog: object, interaction: discord.Interaction, **options: object) -> None:
-        call = Call(interaction, private=bool(options.pop("private", private)))
+    Every flag is stated, since discord.py fills in the others from the client's defaults.
+    """
 
-        async def work() -> Reply:
-            if admin:  # Discord cannot hold a subcommand to a permission
-                call.require_admin()
-            for option in expanded:
-                if isinstance(text := options[option], str):
-                    shelf = call.own_shelf(saved_inputs.SAVED)
-                    options[option] = await saved_inputs.expand(text, shelf)
-            return await method(cog, call, **options)
+    def restrict(group: T) -> T:
+        app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)(group)
+        app_commands.allowed_installs(guilds=True, users=False)(group)
+        return app_commands.default_permissions(manage_guild=True)(group) if admins else group
 
-        await respond(call, work, example=example)
+    return restrict
 
-    if private is None:
-        signature = inspect.signature(method)
+
+def _build(definition: Definition, name: str | None, complete: Mapping[str, Completer]) -> Command:
+    @functools.wraps(definition.method)
+    async def callback(_cog: object, interaction: discord.Interaction, **arguments: object) -> None:
+        await _invoke(interaction, definition, arguments)
+
+    if definition.calculates:
+        signature = inspect.signature(definition.method)
         parameters = [*signature.parameters.values(), _PRIVATE]
         callback.__dict__["__signature__"] = signature.replace(parameters=parameters)
         app_commands.describe(private="Show the answer only to you")(callback)
-    extras = {"example": example, "admin": admin, "calculates": private is None}
-    built: Command = app_commands.command(name=name or method.__name__, extras=extras)(callback)
-    expanded = _free_text(built) if saved is None else saved
-    for option in {*expanded, *complete}:
-        built.autocomplete(option)(_autocomplete(complete.get(option), saved=option in expanded))
+    built: Command = app_commands.command(name=name or definition.method.__name__)(callback)
+    if definition.calculates:
+        texts = [option.name for option in built.parameters if is_free_text(option)]
+        definition = replace(definition, saved=texts)
+    built.extras.update(
+        definition=definition,
+        example=definition.example,
+        admin=definition.admin,
+        calculates=definition.calculates,
+    )
+    for option, completer in complete.items():
+        built.autocomplete(option)(autocomplete(completer, saved=option in definition.saved))
     return built
 
 
-def _free_text(built: Command) -> list[str]:
-    text = discord.AppCommandOptionType.string
-    return [
-        option.name for option in built.parameters if option.type is text and not option.choices
-    ]
-
-
-def _autocomplete(
-    completer: Completer | None, *, saved: bool
-) -> Callable[[discord.Interaction, str], Any]:
-    async def suggest(
-        interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        call = Call(interaction)
-        offers: list[str | tuple[str, str]] = []
-        if saved and (typed or not completer):
-            offers += await saved_inputs.complete(typed, call.own_shelf(saved_inputs.SAVED))
-        if completer and not offers:
-            offers += await completer(call, typed)
-        if saved and not offers:
-            offers.append(typed)  # or Discord would say that nothing matches, as if it were wrong
-        pairs = ((offer, offer) if isinstance(offer, str) else offer for offer in offers)
-        return [
-            app_commands.Choice(name=clip(label, _SUGGESTION_LENGTH), value=value)
-            for label, value in pairs
-            if value.strip() and clip(value, _SUGGESTION_LENGTH) == value
-        ][:_SUGGESTIONS]
-
-    return suggest
+async def _invoke(
+    interaction: discord.Interaction, definition: Definition, arguments: Mapping[str, object]
+) -> None:
+    invoked = cast("Command", interaction.command)
+    given = dict(iter(interaction.namespace))
+    call = Call(interaction, private=bool(given.pop("private", definition.private)))
+    question = Question.of(invoked.qualified_name, given)
+    call.begin(question, definition.example)
+    call.attachments.update((f.id, f) for f in given.values() if isinstance(f, discord.Attachment))
+    if len(question.options) + len(question.uploads) < len(given):
+        call.question = None  # a form has no field for a channel
+    form = definition.form
+    if form and not given.keys() & {form.option, *form.unless}:
+        await open_new_form(call, question)
+    else:
+        await respond(call, lambda: run(call, invoked, arguments))

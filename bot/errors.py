@@ -6,7 +6,7 @@ import sqlite3
 
 from pebble import ProcessExpired
 
-from bot.reply import Reply, code_block
+from bot.reply import Reply
 from engine import InputError
 
 log = logging.getLogger(__name__)
@@ -27,12 +27,9 @@ class StartError(Exception):
     """Why the program cannot run, in one line for its host."""
 
 
-def explain(error: BaseException, *, command: str, example: str) -> Reply:
+def explain(error: BaseException, *, command: str) -> Reply:
     """The private reply for `error`. Our own faults are logged under an id that the player sees."""
-    if isinstance(error, InputError):
-        hint = [f"This works:\n{code_block(example)}"] if example else []
-        return Reply(str(error), hint, refused=True)
-    if isinstance(error, RefusedError):
+    if isinstance(error, InputError | RefusedError):
         return Reply(str(error), refused=True)
     fault = secrets.token_hex(4)
     log.error("Fault %s in %s", fault, command, exc_info=error)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from engine import Chart
 
-PHONE_WIDTH = 34
+PHONE_WIDTH = 28
 _NARROWEST_NAME = 9
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=//)|^[#>]|^-(?=[ #])")
 

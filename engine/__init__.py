@@ -10,7 +10,14 @@ __all__ = ["Chart", "InputError"]
 
 
 class InputError(ValueError):
-    """A player's mistake. The message is plain text for that player, and names the cause."""
+    """A player's mistake. The message is plain text for that player, and names the cause.
+
+    `correction` is what they typed and what they probably meant, if there is a good guess.
+    """
+
+    def __init__(self, *args: object, correction: tuple[str, str] | None = None) -> None:
+        super().__init__(*args)
+        self.correction = correction
 
 
 @dataclass(frozen=True, slots=True)

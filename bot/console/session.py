@@ -1,43 +1,28 @@
 """The real bot in a simulated Discord, for the console and the tests."""
 
-import re
 import time
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
 from typing import Any
 from unittest import mock
 
 import discord
 import simcord
-from discord import app_commands
 
 from bot.client import WarCouncil
 from bot.commands import Command
 from bot.config import Config
-from bot.console.syntax import find_command, read_options
-from bot.interactions.embeds import REFUSED, as_text
-from bot.interactions.saved_inputs import OPTION_LENGTH
+from bot.console.answers import Answer, components, read_answer
+from bot.console.syntax import fill_in, find_command, read_options
+from bot.interactions.call import ADMINS_ONLY
+from bot.interactions.messages import MENU_NAME
+from bot.interactions.options import split_options
+from bot.storage.shelves import NOT_A_MEMBER
 from engine import InputError
 
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    """A reply as a player sees it. `text` is the whole of it, footer last, without Markdown."""
-
-    text: str
-    refused: bool
-    private: bool = True
-    footer: str = ""
-    files: dict[str, bytes] = field(default_factory=dict, repr=False)
-    buttons: tuple[str, ...] = ()
-    message: simcord.ResponseMessage | None = field(default=None, repr=False)
-
-    @property
-    def first_line(self) -> str:
-        return self.text.partition("\n")[0]
+_MESSAGE_LENGTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +32,7 @@ class Seat:
     session: "Session"
     actor: simcord.MemberActor | simcord.UserHandle
     channel: simcord.ChannelHandle | None
+    admin: bool = False
 
     async def ask(self, line: str, **options: object) -> Answer:
         """Run a slash command. `options` are added as they are, such as a `(name, bytes)` file."""
@@ -54,21 +40,82 @@ class Seat:
         try:
             command, rest = find_command(line, self.session.commands)
             example = f"\nThis works:\n{command.extras['example']}"
+            if reason := self._why_hidden(command):
+                return Answer(reason, refused=True)
             values = read_options(command, rest, self._channel, options)
-            if any(isinstance(v, str) and len(v) > OPTION_LENGTH for v in values.values()):
-                raise InputError(f"Discord allows an option {OPTION_LENGTH:,} characters.")
-            return await _answer(await self._act("slash", command.qualified_name, **values))
+            return await self._read(await self._act("slash", command.qualified_name, **values))
         except (InputError, simcord.OptionError) as error:  # what Discord's own app would stop
             return Answer(f"{error}{example}", refused=True)
 
     async def suggest(self, command: str, option: str, typed: str, **filled: object) -> list[str]:
         """The values that autocomplete offers."""
-        name = command.removeprefix("/")
-        return [c["value"] for c in await self._act("autocomplete", name, option, typed, **filled)]
+        return [value for _, value in await self.offers(command, option, typed, **filled)]
+
+    async def offers(
+        self, command: str, option: str, typed: str, **filled: object
+    ) -> list[tuple[str, str]]:
+        """The names and values that autocomplete offers."""
+        choices = await self._act("autocomplete", command.lstrip("/"), option, typed, **filled)
+        return [(choice["name"], choice["value"]) for choice in choices]
 
     async def press(self, answer: Answer, label: str) -> Answer:
         assert answer.message is not None
-        return await _answer(await self.actor.click(answer.message, label=label))
+        return await self._read(await self.actor.click(answer.message, label=label))
+
+    async def choose(self, answer: Answer, label: str, *, menu: str | None = None) -> Answer:
+        assert answer.message is not None
+        value, custom_id = next(
+            (entry["value"], select["custom_id"])
+            for select in components(answer.message, discord.ComponentType.select)
+            for entry in select["options"]
+            if entry["label"] == label and menu in (None, select["placeholder"])
+        )
+        return await self._read(
+            await self.actor.select(answer.message, [value], custom_id=custom_id)
+        )
+
+    async def submit(self, answer: Answer, fields: Mapping[str, str]) -> Answer:
+        """Send the form that is open, with these `fields` changed."""
+        assert answer.form is not None
+        return await self._read(
+            await self.actor.submit_modal(answer.form, answer.fields | dict(fields))
+        )
+
+    async def edit(self, answer: Answer, text: str) -> Answer:
+        """Press Edit or Fix, unless a form is open, and submit it with the options in `text`."""
+        if answer.form is None:
+            label = next((label for label in ("Edit", "Fix") if label in answer.buttons), None)
+            if label is None:
+                return Answer("There is nothing to edit.", refused=True)
+            answer = await self.press(answer, label)
+        if answer.form is None or answer.form.modal is None:
+            return answer
+        command, _ = find_command(answer.form.modal["title"], self.session.commands)
+        try:
+            changes = split_options(command, text)
+            return await self.submit(answer, fill_in(command, answer.fields, changes))
+        except (InputError, simcord.SetupError) as error:  # what Discord's own app would stop
+            return Answer(str(error), refused=True)
+
+    async def message(self, text: str = "", *, file: tuple[str, bytes] | None = None) -> Answer:
+        """Post a message, and pick the bot's command from its menu."""
+        assert isinstance(self.actor, simcord.MemberActor)
+        assert self.channel is not None
+        if len(text) > _MESSAGE_LENGTH and file is None:  # as Discord's app does
+            text, file = "", ("message.txt", text.encode())
+        posted = await self.actor.send(self.channel, text, attachments=[file] if file else [])
+        return await self._read(await self.actor.context_menu(self.channel, MENU_NAME, posted))
+
+    def _why_hidden(self, command: Command) -> str:
+        """Why Discord would not offer `command` here, if it would not."""
+        root = command.root_parent or command
+        if not isinstance(self.actor, simcord.MemberActor):
+            contexts = root.allowed_contexts
+            return NOT_A_MEMBER if contexts and not contexts.dm_channel else ""
+        return ADMINS_ONLY if root.default_permissions and not self.admin else ""
+
+    async def _read(self, result: simcord.InteractionResult) -> Answer:
+        return await read_answer(result, self.session.bot.states)
 
     async def _act(self, verb: str, /, *args: object, **options: object) -> Any:  # noqa: ANN401
         where = [self.channel] if self.channel else []
@@ -87,8 +134,7 @@ class Session:
 
     @property
     def commands(self) -> dict[str, Command]:
-        found = self.bot.tree.walk_commands()
-        return {c.qualified_name: c for c in found if isinstance(c, app_commands.Command)}
+        return self.bot.slash_commands
 
     def seat(
         self,
@@ -111,7 +157,7 @@ class Session:
         guild = self._servers[server]
         roles = [guild.roles["admin"]] if admin else []
         member = guild.add_member(self._players[player], roles=roles)
-        return Seat(self, member, self.channel(guild, channel))
+        return Seat(self, member, self.channel(guild, channel), admin)
 
     def channel(self, guild: simcord.GuildHandle, name: str) -> simcord.ChannelHandle:
         if name not in guild.channels:
@@ -136,35 +182,5 @@ async def open_session(config: Config) -> AsyncIterator[Session]:
         stack.push_async_callback(env.shutdown)
         # simcord stops this clock for the bot, and multiprocessing would then wait for ever.
         stack.enter_context(mock.patch("time.monotonic", real_clock))
-        await bot.tree.sync()
+        await bot.sync()
         yield Session(bot, env)
-
-
-async def _answer(result: simcord.InteractionResult) -> Answer:
-    message = result.followups[-1] if result.followups else result.response
-    if message is None or not message.embeds:
-        return Answer("The bot did not reply; see its log.", refused=True)
-    [embed] = message.embeds
-    footer = embed.footer.text or ""
-    text = re.sub(r"<t:(\d+):(\w)>", _local_time, as_text(embed.description or ""))
-    return Answer(
-        text=f"{text}\n{footer}".rstrip(),
-        refused=embed.colour == REFUSED,
-        private=message.ephemeral,
-        footer=footer,
-        files={file.filename: await file.read() for file in message.attachments},
-        buttons=tuple(
-            button["label"] for row in message.components for button in row["components"]
-        ),
-        message=message,
-    )
-
-
-def _local_time(stamp: re.Match[str]) -> str:
-    """A Discord timestamp as its app would show it."""
-    moment = datetime.fromtimestamp(int(stamp[1]), UTC).astimezone()
-    if stamp[2] != "R":
-        return f"{moment:%H:%M}" if stamp[2] in "tT" else f"{moment:%d %b %H:%M}"
-    minutes = round((moment - datetime.now(UTC)).total_seconds() / 60)
-    span = f"{abs(minutes)} min" if abs(minutes) < 120 else f"{abs(minutes) / 60:.0f} hours"
-    return f"in {span}" if minutes >= 0 else f"{span} ago"

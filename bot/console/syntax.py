@@ -1,20 +1,22 @@
-"""A slash command as Discord shows it: `/scavenge plan troops:40 spear, 10 lc levels:1-3`."""
+"""A slash command typed in a terminal: `/scavenge plan troops:40 spear, 10 lc levels:1-3`."""
 
-import math
-import re
 from collections.abc import Callable, Mapping
+from itertools import zip_longest
 from pathlib import Path
 
 from discord import AppCommandOptionType as Type
-from discord import app_commands
 from rapidfuzz import process
-from rapidfuzz.fuzz import ratio
 
-from bot.commands import Command
+from bot.interactions.forms import OTHERS, split_text
+from bot.interactions.options import (
+    Command,
+    check_limits,
+    missing,
+    options_of,
+    read_value,
+    split_options,
+)
 from engine import InputError
-
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_LABEL = re.compile(r"(?<!\S)([A-Za-z_]+):")
 
 
 def find_command(line: str, commands: Mapping[str, Command]) -> tuple[Command, str]:
@@ -32,91 +34,52 @@ def find_command(line: str, commands: Mapping[str, Command]) -> tuple[Command, s
     raise InputError(f"There is no command /{typed}. Try /{close[0] if close else 'help'}.")
 
 
-def split_options(command: Command, text: str) -> dict[str, str]:
-    """The text of each option. As in Discord, text before any label goes to the first option."""
-    names = [option.display_name for option in command.parameters]
-    labels = [label for label in _LABEL.finditer(text) if _is_option(label[1], names)]
-    starts = [label.start() for label in labels] + [len(text)]
-    given = [
-        (label[1].lower(), text[label.end() : end].strip())
-        for label, end in zip(labels, starts[1:], strict=True)
-    ]
-    if leading := text[: starts[0]].strip():
-        if not names or names[0] in dict(given):
-            raise InputError(
-                f"I don't know which option “{leading[:40]}” is for. {_options(names)}"
-            )
-        given.insert(0, (names[0], leading))
-    options: dict[str, str] = {}
-    for name, value in given:
-        if name in options:
-            raise InputError(f"The option {name} is given twice.")
-        options[name] = value
-    return options
-
-
 def read_options(
     command: Command, text: str, channel: Callable[[str], object], ready: Mapping[str, object]
 ) -> dict[str, object]:
     """Each option in `text` as the value that Discord would send, added to those `ready`."""
     given = split_options(command, text)
     values = dict(ready)
-    for option in command.parameters:
-        name = option.display_name
-        if given.get(name):
-            values[name] = _value(option, given[name], channel)
-        elif name not in values and (option.required or name in given):
-            raise InputError(f"The option {name} needs a value: {option.description}.")
+    for name, option in options_of(command).items():
+        if not given.get(name):
+            if name not in values and (option.required or name in given):
+                raise missing(option)
+        elif option.type is Type.attachment:
+            values[name] = read_file(given[name])
+        elif option.type is Type.channel:
+            values[name] = channel(given[name])
+        else:
+            values[name] = read_value(option, given[name])
+        if isinstance(value := values.get(name), str | int | float):
+            check_limits(option, value)
     return values
 
 
-def _is_option(word: str, names: list[str]) -> bool:
-    """Whether `word:` starts an option. Others, such as `D:D3`, belong to an option's text."""
-    if word.lower() in names:
-        return True
-    alike = [name for name in names if name[0] == word[0]]  # "sword:" is no slip for "world:"
-    if word.islower() and (close := process.extractOne(word, alike, scorer=ratio, score_cutoff=80)):
-        raise InputError(f"There is no option {word}. Did you mean {close[0]}?")
-    return False
-
-
-def _options(names: list[str]) -> str:
-    return f"The options are {', '.join(names)}." if names else "This command has none."
-
-
-def _value(option: app_commands.Parameter, text: str, channel: Callable[[str], object]) -> object:
-    choices = {str(key).lower(): c.value for c in option.choices for key in (c.name, c.value)}
+def fill_in(
+    command: Command, fields: Mapping[str, str], changes: Mapping[str, str]
+) -> dict[str, str]:
+    """A form's fields, with each option in `changes` written where a player would write it."""
+    filled = dict(fields)
     try:
-        if choices:
-            return choices[text.lower()]
-        return _converters(channel)[option.type](text)
+        others = split_options(command, fields.get(OTHERS, ""), lead=False)
+    except InputError:  # it is the mistake being fixed
+        others = {}
+    for name, text in changes.items():
+        keys = [key for key in fields if key.partition("+")[0] == name]
+        if not keys and OTHERS in fields:
+            others[name] = text
+        elif len(parts := split_text(text)) <= len(keys):
+            filled.update(zip_longest(keys, parts, fillvalue=""))
+        else:
+            raise InputError(f"The form has no room for that {name}.")
+    if OTHERS in fields:
+        filled[OTHERS] = "\n".join(f"{name}:{text}" for name, text in others.items())
+    return filled
+
+
+def read_file(text: str) -> tuple[str, bytes]:
+    path = Path(text.strip("\"'")).expanduser()
+    try:
+        return path.name, path.read_bytes()
     except OSError as error:
         raise InputError(f"I can't read the file {text}: {error.strerror}.") from error
-    except (KeyError, ValueError):
-        listed = ", ".join(str(choice.value) for choice in option.choices)
-        wanted = {Type.boolean: "true or false", Type.integer: "a whole number"}
-        expected = f"one of {listed}" if choices else wanted.get(option.type, "a number")
-        raise InputError(f"{option.display_name} must be {expected}, not “{text[:40]}”.") from None
-
-
-def _converters(channel: Callable[[str], object]) -> dict[Type, Callable[[str], object]]:
-    return {
-        Type.string: str,
-        Type.integer: int,
-        Type.number: _number,
-        Type.boolean: lambda text: _SWITCH[text.lower()],
-        Type.attachment: _file,
-        Type.channel: channel,
-    }
-
-
-def _number(text: str) -> float:
-    number = float(re.sub(r",(?=\d{1,2}$)", ".", text))
-    if not math.isfinite(number):
-        raise ValueError(text)
-    return number
-
-
-def _file(text: str) -> tuple[str, bytes]:
-    path = Path(text.strip("\"'")).expanduser()
-    return path.name, path.read_bytes()

@@ -1,7 +1,9 @@
 """`warcouncil console` and `ask`: slash commands in, replies printed, attachments saved."""
 
+import re
 import sys
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -11,12 +13,14 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from bot.config import Config
-from bot.console.session import Answer, Seat, open_session
-from bot.console.syntax import find_command
+from bot.console.answers import Answer
+from bot.console.session import Seat, open_session
+from bot.console.syntax import find_command, read_file
 from bot.errors import StartError
 from engine import InputError
 
 _FIRST_EXAMPLE = "odds"
+_REMEMBERED = 10
 _WELCOME = "Type a command; Tab completes, /help lists them and Ctrl-D leaves."
 
 
@@ -25,7 +29,9 @@ async def run_terminal(
 ) -> int:
     """Answer `commands`, or with none whatever is typed or piped. 1 if one of them was refused."""
     async with open_session(config) as session:
-        terminal = _Terminal(session.seat(server=server, admin=admin), out)
+        terminal = _Terminal(
+            session.seat(server=server, admin=admin), out, details=commands is not None
+        )
         if commands is not None:
             return await terminal.answer_all(commands, echo=len(commands) > 1)
         await terminal.answer_all([session.commands[_FIRST_EXAMPLE].extras["example"]], echo=True)
@@ -38,37 +44,70 @@ async def run_terminal(
 
 
 class _Terminal:
-    def __init__(self, seat: Seat, out: Path) -> None:
-        self.seat, self._out = seat, out
-        self._last = Answer("", refused=False)
+    """With `details`, what Discord keeps behind that button is printed too."""
+
+    def __init__(self, seat: Seat, out: Path, *, details: bool) -> None:
+        self.seat, self._out, self._details = seat, out, details
+        self._answers: deque[Answer] = deque(maxlen=_REMEMBERED)  # the newest first
 
     async def answer_all(self, lines: Iterable[str], *, echo: bool) -> int:
         refused = False
         for line in lines:
             if echo:
                 print(f"> {line.strip()}")
-            answer = await self._answer(line.strip())
+            try:
+                answer = await self._answer(line.strip())
+            except InputError as error:
+                answer = Answer(str(error), refused=True)
             self._show(answer)
             refused |= answer.refused
-            self._last = answer if answer.buttons else self._last
+            self._answers.appendleft(answer)
         return int(refused)
 
     async def _answer(self, line: str) -> Answer:
-        verb, _, label = line.lower().partition(" ")
-        if verb != "press":
-            return await self.seat.ask(line)
-        for button in self._last.buttons:
-            if label.strip() in button.lower():
-                return await self.seat.press(self._last, button)
-        return Answer("There is no such button to press.", refused=True)
+        verb, rest = (*line.split(None, 1), "", "")[:2]
+        match verb.lower():
+            case "press":
+                answer = self._last(lambda answer: answer.buttons, "button to press")
+                return await self.seat.press(answer, _pick(rest, answer.buttons))
+            case "choose":
+                answer = self._last(lambda answer: answer.menus, "menu to choose from")
+                entries = {
+                    f"{menu}: {label}": (menu, label)
+                    for menu, labels in answer.menus.items()
+                    for label in labels
+                }
+                labels = [label for _, label in entries.values()]
+                picked = _pick(rest, [*labels, *entries], shown=labels)
+                menu, label = entries.get(picked, (None, picked))
+                return await self.seat.choose(answer, label, menu=menu)
+            case "edit":
+                answer = self._last(_is_editable, "question to edit")
+                return await self.seat.edit(answer, rest)
+            case "message":
+                text, *path = re.split(r"(?:^|\s)file:", rest, maxsplit=1)
+                return await self.seat.message(
+                    text, file=read_file(path[0].strip()) if path else None
+                )
+        return await self.seat.ask(line)
+
+    def _last(self, has: Callable[[Answer], object], what: str) -> Answer:
+        for answer in filter(has, self._answers):
+            return answer
+        raise InputError(f"There is no {what}.")
 
     def _show(self, answer: Answer) -> None:
+        lines = [answer.whole if self._details else answer.text]
+        lines += [f"Saved {self._save(name, data)}" for name, data in answer.files.items()]
+        for menu, labels in answer.menus.items():
+            lines.append(f"<{menu}>  {' | '.join(labels)}  (type: choose {labels[0]})")
+        if answer.buttons:
+            buttons = " ".join(f"[{label}]" for label in answer.buttons)
+            lines.append(f"{buttons}  (type: press {answer.buttons[0]})")
+        if answer.form:
+            lines.append(f"(type: edit {next(iter(answer.fields))}:…)")
         # Imported names are other people's text, and must not steer the terminal.
-        print("".join(c for c in answer.text if c.isprintable() or c.isspace()))
-        for name, data in answer.files.items():
-            print(f"Saved {self._save(name, data)}")
-        for label in answer.buttons:
-            print(f"[{label}]  (type: press {label})")
+        print("".join(c for c in "\n".join(lines) if c.isprintable() or c in "\n\t\xa0"))
         print(flush=True)
 
     def _save(self, name: str, data: bytes) -> Path:
@@ -81,6 +120,20 @@ class _Terminal:
         except OSError as error:
             raise StartError(f"Cannot save {path}: {error.strerror}. Set --out.") from error
         return path
+
+
+def _is_editable(answer: Answer) -> bool:
+    return answer.form is not None or not {"Edit", "Fix"}.isdisjoint(answer.buttons)
+
+
+def _pick(typed: str, labels: Sequence[str], *, shown: Sequence[str] = ()) -> str:
+    """The label that `typed` is, or else starts, or else is part of."""
+    wanted = typed.casefold()
+    for fits in (str.__eq__, str.startswith, str.__contains__):
+        for label in labels:
+            if fits(label.casefold(), wanted):
+                return label
+    raise InputError(f"There is no “{typed}” there. There is: {', '.join(shown or labels)}.")
 
 
 async def _typed(seat: Seat, history: Path) -> AsyncIterator[str]:

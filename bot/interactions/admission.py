@@ -1,15 +1,21 @@
 """Who is being answered: it keeps one player from crowding in, and lets a shutdown wait."""
 
 import asyncio
+import math
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 
 from bot.errors import RefusedError
 from bot.workers.lane import BUSY, RESTARTING
 
 CALLS_PER_PLAYER = 4
 UPLOAD_BYTES = 64 * 2**20
+RESPONSE_SECONDS = 3.0
+_BASELINE_SECONDS = 600
+_LARGEST_SKEW_SECONDS = 3600
 
 
 class Admission:
@@ -18,6 +24,20 @@ class Admission:
         self._players: Counter[int] = Counter()
         self._upload_bytes = 0
         self._replying: set[asyncio.Task[object]] = set()
+        self._least_delay, self._least_delay_at = 0.0, -math.inf
+
+    def age(self, created: datetime) -> float:
+        """How many seconds later an interaction is than the promptest of the last ten minutes.
+
+        Measured so, a host's clock may be wrong without any interaction seeming to have expired.
+        """
+        if abs(time.time() - created.timestamp()) > _LARGEST_SKEW_SECONDS:
+            return 0.0
+        now = time.monotonic()
+        delay = now - created.timestamp()
+        if delay < self._least_delay or now - self._least_delay_at > _BASELINE_SECONDS:
+            self._least_delay, self._least_delay_at = delay, now
+        return delay - self._least_delay
 
     @contextmanager
     def admit(self, player: int) -> Iterator[None]:

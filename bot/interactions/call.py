@@ -1,7 +1,9 @@
 """One command or button press, with all that a cog may ask of the bot on its behalf."""
 
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack
+import asyncio
+import secrets
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
 from functools import partial
 from typing import TypeVar, cast
 from zoneinfo import ZoneInfo
@@ -9,7 +11,10 @@ from zoneinfo import ZoneInfo
 import discord
 
 from bot.errors import RefusedError
+from bot.interactions.questions import Question, Upload
 from bot.interactions.services import Services
+from bot.interactions.states import MAX_KEPT_UPLOAD_BYTES
+from bot.reply import Button
 from bot.storage import downloads
 from bot.storage.shelves import NOT_A_MEMBER, Kind, Owner, Shelf
 from bot.workers.worker import with_chart
@@ -17,31 +22,58 @@ from engine import Chart, InputError
 
 T = TypeVar("T")
 
+ADMINS_ONLY = "Only members with the Manage Server permission can do that."
+ALREADY_ACKNOWLEDGED = 40060
 MAX_UPLOAD_BYTES = 25 * 2**20
 TIMEZONE = Kind("timezone", ZoneInfo, noun="time zone", limit=1)
 
 
 class Call:
+    name: str  # the command, or the button's action, for logs and file names
+
     def __init__(self, interaction: discord.Interaction, *, private: bool = False) -> None:
         self.interaction = interaction
         self.private = private
         self.bot = cast("Services", interaction.client)
         self.player = Owner("player", interaction.user.id)
-        # Installed by a player, the bot hears from servers that never let it in; they have no data.
-        joined = self.bot.get_guild(interaction.guild_id or 0)
-        self.server = Owner("server", joined.id) if joined else None
+        self.server = _installing_server(interaction)
         self.held = ExitStack()  # let go once the reply is sent
+        self.name = f"/{interaction.command.qualified_name}" if interaction.command else "control"
+
+        # What the reply's controls are made from. None of it is a cog's business.
+        self.question: Question | None = None
+        self.pressed: Button | None = None
+        self.example = ""
+        self.replaces: str | None = None  # the state of the reply that this one is written over
+        self.used_seed: int | None = None
+        self.typed: Mapping[str, str] = {}
+        self.expansions: dict[str, tuple[str, str]] = {}  # by option: as typed, and with saved text
+        self.attachments: dict[int, discord.Attachment] = {}
+        self._contents: dict[int, bytes] = {}
+        self._acknowledging = asyncio.Lock()
+
+    def begin(self, question: Question, example: str) -> None:
+        self.question, self.example, self.name = question, example, f"/{question.command}"
 
     @property
-    def name(self) -> str:
-        """The command, or the button's action, for logs and file names."""
-        if command := self.interaction.command:
-            return f"/{command.qualified_name}"
-        return (self.interaction.custom_id or "unknown").partition(":")[0]
+    def seed(self) -> int:
+        """For a real roll. A reply that used it is shared as it fell, and never written over."""
+        if self.used_seed is None:
+            self.used_seed = secrets.randbits(63)
+        return self.used_seed
+
+    @property
+    def language(self) -> str:
+        """The language of the player's Discord, such as `pt`."""
+        return str(self.interaction.locale).partition("-")[0]
+
+    @property
+    def may_attach(self) -> bool:
+        return self.interaction.guild_id is None or self.interaction.app_permissions.attach_files
 
     @property
     def is_admin(self) -> bool:
-        """Whether the player has Manage Server, in a server that the bot is a member of."""
+        """Whether the player has Manage Server, in a server that has added the app."""
         allowed = self.interaction.permissions
         return self.server is not None and (allowed.manage_guild or allowed.administrator)
 
@@ -55,6 +87,17 @@ class Call:
             else self.interaction.channel_id
         )
 
+    async def acknowledge(self) -> None:
+        """Tell Discord that a reply is coming. Do so before a step that cannot be undone."""
+        response = self.interaction.response
+        async with self._acknowledging:
+            try:
+                if not response.is_done():
+                    await response.defer(ephemeral=self.private, thinking=not self.replaces)
+            except discord.HTTPException as error:
+                if error.code != ALREADY_ACKNOWLEDGED:
+                    raise
+
     def require_server(self) -> Owner:
         if self.server is None:
             raise RefusedError(NOT_A_MEMBER)
@@ -63,10 +106,10 @@ class Call:
     def require_admin(self) -> None:
         self.require_server()
         if not self.is_admin:
-            raise RefusedError("Only members with the Manage Server permission can do that.")
+            raise RefusedError(ADMINS_ONLY)
 
     def server_shelf(self, kind: Kind[T]) -> Shelf[T]:
-        """The server's values; none in a direct message or where the bot is not a member."""
+        """The server's values; none in a direct message or where only the player added the app."""
         return Shelf(self.bot.database, kind, self.server)
 
     def own_shelf(self, kind: Kind[T]) -> Shelf[T]:
@@ -89,21 +132,44 @@ class Call:
         server = self.interaction.guild_id or self.player
         return await self.bot.pool.run(job, server=server, quick=quick, cache=cache)
 
+    async def draw(self, job: Callable[[], Chart]) -> Chart:
+        return await self.compute(job)
+
     async def compute_and_draw(
         self, job: Callable[[], T], draw: Callable[[T], Chart], *, cache: bool = True
     ) -> tuple[T, Chart]:
         """`job`'s result and `draw`'s chart of it, in one trip to a worker."""
         return await self.compute(partial(with_chart, job, draw), cache=cache)
 
-    async def read(self, upload: discord.Attachment) -> bytes:
+    async def read(self, upload: discord.Attachment | Upload) -> bytes:
         """An attachment's bytes. One that is too large is refused before it is fetched."""
         if upload.size > MAX_UPLOAD_BYTES:
             raise InputError(f"That file is over {MAX_UPLOAD_BYTES >> 20} MB, the most I read.")
         if not upload.size:
             raise InputError("That file is empty.")
-        self.held.enter_context(self.bot.admission.upload(upload.size))
+        if upload.id not in self._contents:
+            self.held.enter_context(self.bot.admission.upload(upload.size))
+            self._contents[upload.id] = await self._fetch(upload)
+        return self._contents[upload.id]
+
+    async def keep_uploads(self) -> None:
+        """Store the question's new files, since Discord's addresses for them soon expire."""
+        for upload in self.question.uploads.values() if self.question else ():
+            if upload.id in self.attachments and upload.size <= MAX_KEPT_UPLOAD_BYTES:
+                with suppress(InputError, RefusedError):
+                    data = await self.read(upload)
+                    await self.bot.states.write_upload(upload, data, self.player, self.server)
+
+    async def _fetch(self, upload: discord.Attachment | Upload) -> bytes:
+        attachment = self.attachments.get(upload.id, upload)
+        if isinstance(attachment, Upload):
+            if data := await self.bot.states.get_upload(attachment):
+                return data
+            raise RefusedError(
+                "I no longer have that file. Run the command again with it attached."
+            )
         try:
-            return await upload.read()
+            return await attachment.read()
         except discord.HTTPException as error:
             raise RefusedError("Discord would not give me that file. Attach it again.") from error
 
@@ -111,3 +177,19 @@ class Call:
         """The file at `path` under `base`, an address from the config, if there is one."""
         cache = self.bot.config.database.with_suffix(".db.downloads")
         return await downloads.download(base, path, cache=cache)
+
+
+def is_private(press: discord.Interaction) -> bool:
+    """Whether the button was under a private reply."""
+    return press.message is not None and press.message.flags.ephemeral
+
+
+def _installing_server(interaction: discord.Interaction) -> Owner | None:
+    """A server has data once it has added the app, with the bot user or without.
+
+    Added by a player, the app also hears from servers that never let it in.
+    """
+    server = interaction.guild_id
+    if server and (interaction.is_guild_integration() or interaction.client.get_guild(server)):
+        return Owner("server", server)
+    return None

@@ -7,6 +7,7 @@ from io import BytesIO
 import discord
 
 from bot.reply import Reply, plain
+from engine import Chart
 
 ANSWERED, REFUSED = discord.Colour(0x0072B2), discord.Colour(0xD55E00)
 
@@ -21,6 +22,17 @@ _CUT = "*The rest does not fit in one message.*"
 _NO_FILES = "*I may not attach files here, so the picture or file is left out.*"
 _TOO_LARGE = "*A file was too large for Discord and is left out.*"
 _ROOM_FOR_NOTES = 200
+_MARKUP = re.compile(
+    r"""
+      ```\n(.*?)\n```                                 # a block of code
+    | `([^`\n]*)`                                     # `code`
+    | \\(.)                                           # \* escaped
+    | <(/[\w -]+):\d+>                                # </odds:123>, a command
+    | \[([^\[\]\\\n]*)\]\(<?(https?://[^\s)>]+)>?\)   # [words](address)
+    | \*
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +50,7 @@ def compose(
     body = [block for block in reply.body if block]
     text = "\n".join([f"**{plain(clip(answer, _ANSWER))}**", *body])
     uploads = [_Upload(_file_name(file.name), file.data) for file in reply.files]
-    if reply.chart:
+    if isinstance(reply.chart, Chart):
         uploads.insert(0, _Upload(f"{stem}.png", reply.chart.png, clip(reply.chart.alt, _ALT_TEXT)))
 
     notes = []
@@ -49,7 +61,7 @@ def compose(
         text = _first_lines(text, room)
         notes.append(_OVERFLOW if may_attach else _CUT)
     sent = _within(uploads, upload_limit) if may_attach else []
-    if len(sent) < len(uploads):
+    if len(sent) < len(uploads) or (reply.chart and not may_attach):
         notes.append(_TOO_LARGE if may_attach else _NO_FILES)
 
     embed = discord.Embed(
@@ -64,8 +76,7 @@ def compose(
 
 def as_text(markdown: str) -> str:
     """Our Markdown as it reads on screen, for a terminal or a text file."""
-    markup = re.compile(r"```\n(.*?)\n```|`([^`\n]*)`|\\(.)|\*", re.DOTALL)
-    return markup.sub(lambda found: found[1] or found[2] or found[3] or "", markdown)
+    return _MARKUP.sub(lambda found: " ".join(filter(None, found.groups())), markdown)
 
 
 def clip(text: str, limit: int) -> str:

@@ -2,97 +2,102 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 
 import aiohttp
 import discord
 
 from bot.errors import explain
+from bot.interactions import forms
+from bot.interactions.admission import RESPONSE_SECONDS
+from bot.interactions.asking import command_of
 from bot.interactions.call import Call
-from bot.interactions.embeds import compose
+from bot.interactions.controls import FORM, control_id
+from bot.interactions.delivery import deliver
+from bot.interactions.examples import show_example
+from bot.interactions.questions import Question
+from bot.interactions.states import State, new_id
 from bot.reply import Reply
+from engine import InputError
 
 log = logging.getLogger(__name__)
 
 # Discord allows 3 s from the player's press. The rest is left for the network and for a retry.
 PATIENCE_SECONDS = 1.0
-_ALREADY_ACKNOWLEDGED = 40060
+_LEAST_PATIENCE_SECONDS = 0.01  # enough to say "busy" in one request instead of four
 _EXPIRED = (10015, 10062)
 
 
-async def respond(call: Call, work: Callable[[], Awaitable[Reply]], *, example: str = "") -> None:
+async def respond(call: Call, work: Callable[[], Awaitable[Reply]]) -> None:
     """Reply with what `work` gives: directly if it is quick, and after deferring if it is not."""
-
-    async def attempt() -> Reply:
+    admission = call.bot.admission
+    waited = admission.age(call.interaction.created_at)
+    if waited > RESPONSE_SECONDS:
+        log.warning("No reply to %s: it had expired", call.name)
+        return
+    admission.watch_current_task()
+    with call.held, _unless_unreachable(call):
+        working = asyncio.create_task(_attempt(call, work))
         try:
-            with call.bot.admission.admit(call.player.id):
-                return await work()
-        except Exception as error:  # noqa: BLE001
-            return explain(error, command=call.name, example=example)
-
-    call.bot.admission.watch_current_task()
-    with call.held:
-        working = asyncio.create_task(attempt())
-        try:
-            await asyncio.wait([working], timeout=PATIENCE_SECONDS)
+            patience = max(_LEAST_PATIENCE_SECONDS, PATIENCE_SECONDS - waited)
+            await asyncio.wait([working], timeout=patience)
             if not working.done():
-                await _defer(call)
-            await _deliver(call, await working)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-            expired = getattr(error, "code", None) in _EXPIRED
-            log.warning("No reply to %s: %s", call.name, "it had expired" if expired else error)
+                await call.acknowledge()
+            await deliver(call, await working)
         finally:
             working.cancel()
 
 
-async def _defer(call: Call) -> None:
+async def open_form(
+    call: Call, question: Question, state_id: str, typed: Mapping[str, str]
+) -> None:
+    form = forms.modal(command_of(call, question), question, control_id(state_id, FORM), typed)
+    with _unless_unreachable(call):
+        await call.interaction.response.send_modal(form)
+
+
+async def open_new_form(call: Call, question: Question) -> None:
+    state_id, states = new_id(), call.bot.states
+    states.hold(state_id, State(asker=call.player.id, private=call.private, question=question))
     try:
-        await call.interaction.response.defer(ephemeral=call.private, thinking=True)
-    except discord.HTTPException as error:
-        if error.code != _ALREADY_ACKNOWLEDGED:
-            raise
+        await open_form(call, question, state_id, {})
+        await states.write(state_id, call.server)
+    finally:
+        states.release(state_id)
 
 
-async def _deliver(call: Call, reply: Reply) -> None:
+async def _attempt(call: Call, work: Callable[[], Awaitable[Reply]]) -> Reply:
     try:
-        await _send(call, reply)
-    except discord.HTTPException as error:
-        if error.status not in (400, 403, 413):
+        with call.bot.admission.admit(call.player.id):
+            return await work()
+    except Exception as error:
+        if _has_expired(error):
             raise
-        await _send(call, explain(error, command=call.name, example=""))
+        return _refusal(call, error)
 
 
-async def _send(call: Call, reply: Reply) -> None:
-    interaction = call.interaction
-    if not interaction.response.is_done():
-        try:
-            await interaction.response.send_message(
-                **_message(call, reply), ephemeral=call.private or reply.refused
-            )
-        except discord.HTTPException as error:
-            if error.code != _ALREADY_ACKNOWLEDGED:
-                raise
-            # Discord took an earlier try, though it answered with an error.
-        else:
-            return
-    message = _message(call, reply)
-    if reply.refused and not call.private:
-        # A public "thinking…" cannot turn private, and a first follow-up would only fill it in.
-        await interaction.edit_original_response(content="…")
-        await interaction.followup.send(**message, ephemeral=True)
-        await interaction.delete_original_response()
-    else:
-        await interaction.edit_original_response(attachments=message.pop("files"), **message)
+def _refusal(call: Call, error: Exception) -> Reply:
+    reply = explain(error, command=call.name)
+    if not isinstance(error, InputError):
+        if not isinstance(error, TimeoutError):
+            call.question = None  # there is nothing in it to fix
+        return reply
+    hint = f"This works:\n{show_example(call.bot, call.example)}" if call.example else ""
+    mend = call.question and error.correction and call.question.correction(*error.correction)
+    return replace(reply, body=[hint], controls=[mend] if mend else [])
 
 
-def _message(call: Call, reply: Reply) -> dict[str, Any]:
-    interaction = call.interaction
-    embed, files = compose(
-        reply,
-        stem=call.name.strip("/").replace(" ", "-"),
-        may_attach=interaction.guild_id is None or interaction.app_permissions.attach_files,
-        upload_limit=interaction.filesize_limit,
-    )
-    view = {"view": call.bot.buttons.view(reply.buttons)} if reply.buttons else {}
-    return {"embed": embed, "files": files, **view}
+@contextmanager
+def _unless_unreachable(call: Call) -> Iterator[None]:
+    try:
+        yield
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        log.warning(
+            "No reply to %s: %s", call.name, "it had expired" if _has_expired(error) else error
+        )
+
+
+def _has_expired(error: Exception) -> bool:
+    return isinstance(error, discord.HTTPException) and error.code in _EXPIRED

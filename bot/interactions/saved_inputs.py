@@ -2,11 +2,11 @@
 
 import re
 
+from bot.interactions.options import OPTION_LENGTH
 from bot.storage.shelves import Kind, Shelf
 from engine import InputError
 
 SAVED = Kind("saved", str, noun="saved input", limit=100)
-OPTION_LENGTH = 6000
 
 NAME = re.compile(r"\w+")
 # Not within a word, so that an imported name such as "Ca$h" is left alone.
@@ -18,18 +18,15 @@ async def expand(text: str, saved: Shelf[str]) -> str:
     """`text` with each `$name` replaced, once: a saved input was expanded when it was saved."""
     values = {name: (await saved.require(name)).value for name in dict.fromkeys(_USE.findall(text))}
     grown = sum(len(values[use[1]]) - len(use[0]) for use in _USE.finditer(text))
-    if len(text) + grown > OPTION_LENGTH:
+    if grown > 0 and len(text) + grown > OPTION_LENGTH:
         raise InputError(f"With its saved inputs, that is over {OPTION_LENGTH:,} characters.")
     return _USE.sub(lambda use: values[use[1]], text)
 
 
-async def complete(typed: str, saved: Shelf[str]) -> list[tuple[str, str]]:
-    """Labels and values that finish the `$name` at the end of `typed`; all, if it is empty."""
-    begun = _BEING_TYPED.fullmatch(typed or "$")
+async def complete(typed: str, saved: Shelf[str]) -> list[str]:
+    """Each way to finish the `$name` at the end of `typed`."""
+    begun = _BEING_TYPED.fullmatch(typed)
     if not begun:
         return []
-    return [
-        (f"{begun[1]}${entry.name} = {entry.value}", f"{begun[1]}${entry.name}")
-        for entry in await saved.entries()
-        if entry.name.casefold().startswith(begun[2].casefold())
-    ]
+    start = begun[2].casefold()
+    return [f"{begun[1]}${n}" for n in await saved.names() if n.casefold().startswith(start)]

@@ -1,11 +1,13 @@
 """The client as an interaction sees it."""
 
-from typing import Any
-
+from discord import app_commands
 from discord.ext import commands
 
 from bot.config import Config
 from bot.interactions.admission import Admission
+from bot.interactions.options import Command
+from bot.interactions.pictures import Pictures
+from bot.interactions.states import States
 from bot.storage.database import Database
 from bot.workers.pool import Pool
 
@@ -17,4 +19,16 @@ class Services(commands.AutoShardedBot):
     database: Database
     pool: Pool
     admission: Admission
-    buttons: Any
+    states: States
+    pictures: Pictures
+    command_ids: dict[str, int]
+
+    @property
+    def slash_commands(self) -> dict[str, Command]:
+        found = self.tree.walk_commands()
+        return {c.qualified_name: c for c in found if isinstance(c, app_commands.Command)}
+
+    def mention(self, command: str) -> str:
+        """Markdown for a command, which can be clicked once Discord has told us its id."""
+        known = self.command_ids.get(command.partition(" ")[0])
+        return f"</{command}:{known}>" if known else f"/{command}"

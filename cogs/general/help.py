@@ -1,76 +1,134 @@
-"""`/help`, made from the command tree."""
+"""`/help`, made from the command tree and each cog's crib sheet."""
 
 from discord import app_commands
 from discord.ext.commands import Cog
 
 from bot.call import Call
-from bot.commands import Command, calculator
-from bot.reply import Reply, code, code_block, plain, section
+from bot.commands import Command, Crib, calculator, closed, show_example
+from bot.reply import Change, Menu, Reply, bullets, code, plain, section
 from engine.common.names import lookup, suggest
 
-_Topic = Command | app_commands.Group
+_Branch = Command | app_commands.Group
+
+_PRIVACY = "privacy"
+_WHAT_IS_KEPT = (
+    "What you save: inputs, libraries, defaults, reminders and a time zone, until you delete them.",
+    "What a server's admins save, until they delete it.",
+    "Your questions and their files, for 30 days, so that the controls under a reply work.",
+    "Each is kept under your Discord id or the server's. I read no message unless you ask me to.",
+    "Nothing is sold, shared or used to train a model. Whoever hosts me can read my database.",
+)
 
 
-def _topics(call: Call) -> dict[str, _Topic]:
-    found = sorted(call.bot.tree.walk_commands(), key=lambda topic: topic.qualified_name)
-    return {topic.qualified_name: topic for topic in found}
+def _branches(call: Call) -> dict[str, _Branch]:
+    found = sorted(call.bot.tree.walk_commands(), key=lambda branch: branch.qualified_name)
+    return {branch.qualified_name: branch for branch in found}
+
+
+def _cribs(call: Call) -> dict[str, Crib]:
+    """By topic. A cog's `crib` is one sheet or several."""
+    found = (getattr(cog, "crib", ()) for cog in call.bot.cogs.values())
+    cribs = [crib for own in found for crib in ([own] if isinstance(own, Crib) else own)]
+    return {topic: crib for crib in cribs for topic in crib.topics}
+
+
+def _topics(call: Call, *, every: bool) -> list[str]:
+    branches = (name for name, branch in _branches(call).items() if every or not branch.parent)
+    cribs = (topic for topic, crib in _cribs(call).items() if every or topic == crib.topics[0])
+    return list(dict.fromkeys([*cribs, *branches, _PRIVACY]))
 
 
 async def _topic_names(call: Call, typed: str) -> list[str]:
-    topics = _topics(call)
-    return suggest(typed, (name for name in topics if typed or topics[name].parent is None))
+    return suggest(typed, _topics(call, every=bool(typed)))
 
 
 class Help(Cog):
-    @calculator(example="/help topic:scavenge", complete={"topic": _topic_names})
-    async def help(self, call: Call, topic: str | None = None) -> Reply:
-        """Show the commands, with examples.
+    @calculator(example="/help topic:scavenge", complete={"topic": closed(_topic_names)})
+    async def help(self, call: Call, topic: app_commands.Range[str, 1, 100] | None = None) -> Reply:
+        """Show the commands, with examples, or how to write a question.
 
         Args:
-            topic: A game or a command, such as scavenge or 40k attack
+            topic: A game, a command or a notation, such as scavenge, 40k attack or dice
         """
-        topics = _topics(call)
         if topic is None:
-            return _overview([found for found in topics.values() if found.parent is None])
-        found = lookup(topic, topics, "topic")
-        return _group(found) if isinstance(found, app_commands.Group) else _command(found)
+            return _overview(call)
+        name = lookup(topic, {name: name for name in _topics(call, every=True)}, "topic")
+        branch, crib = _branches(call).get(name), _cribs(call).get(name)
+        if isinstance(branch, app_commands.Group):
+            return _group(call, branch, crib)
+        if branch:
+            return _command(call, branch, crib)
+        if crib:
+            return Reply(f"How to write {name}:", [_sheet(crib)], controls=[_topic_menu(call)])
+        return _privacy(call)
 
 
-def _overview(topics: list[_Topic]) -> Reply:
-    def first(topic: _Topic) -> Command:
-        return _subcommands(topic)[0] if isinstance(topic, app_commands.Group) else topic
+def _overview(call: Call) -> Reply:
+    def first(branch: _Branch) -> Command:
+        return _subcommands(branch)[0] if isinstance(branch, app_commands.Group) else branch
 
-    def entry(topic: _Topic) -> str:
-        return f"**/{topic.name}** {plain(topic.description)}\n{code(_example(first(topic)))}"
+    def entry(branch: _Branch) -> str:
+        return f"**/{branch.name}** {plain(branch.description)}\n{_example(call, first(branch))}"
 
+    roots = [branch for branch in _branches(call).values() if branch.parent is None]
     return Reply(
         "Exact answers for strategy players. Try one:",
-        [entry(topic) for topic in sorted(topics, key=lambda t: not first(t).extras["calculates"])],
-        footer="/help topic:scavenge shows a group's commands, and topic:odds a command's options",
+        [entry(root) for root in sorted(roots, key=lambda r: not first(r).extras["calculates"])],
+        footer="/help topic:dice shows a notation, topic:odds a command's options, "
+        "and topic:privacy what I keep",
+        controls=[_topic_menu(call)],
     )
 
 
-def _group(group: app_commands.Group) -> Reply:
+def _topic_menu(call: Call) -> Menu:
+    return Menu("Topics", [Change(name, {"topic": name}) for name in _topics(call, every=False)])
+
+
+def _group(call: Call, group: app_commands.Group, crib: Crib | None) -> Reply:
     commands = _subcommands(group)
+    names = [command.qualified_name for command in commands]
     return Reply(
         f"/{group.name}: {group.description}",
-        [section(f"/{c.qualified_name}", plain(_purpose(c)), code(_example(c))) for c in commands],
-        footer=f"/help topic:{commands[0].qualified_name} shows a command's options",
+        [*(f"{plain(_purpose(c))}\n{_example(call, c)}" for c in commands), _notation(crib)],
+        footer=f"/help topic:{names[0]} shows a command's options",
+        controls=[Menu("Commands", [Change(name, {"topic": name}) for name in names])],
     )
 
 
-def _command(command: Command) -> Reply:
-    options = [_option(option) for option in command.parameters]
+def _command(call: Call, command: Command, crib: Crib | None) -> Reply:
     return Reply(
         f"/{command.qualified_name}: {_purpose(command)}",
-        [code_block(command.extras["example"]), section("Options", *options)],
-        footer="[Bracketed] options may be left out" if "`[" in "".join(options) else "",
+        [
+            show_example(call.bot, command.extras["example"]),
+            section("Options", *map(_option, command.parameters)),
+        ],
+        details=[_notation(crib)],
+        footer="[Bracketed] options may be left out"
+        if not all(option.required for option in command.parameters)
+        else "",
     )
+
+
+def _privacy(call: Call) -> Reply:
+    mine, ours = call.bot.mention("me forget"), call.bot.mention("server forget")
+    return Reply(
+        "What I keep, and for how long:",
+        [bullets(_WHAT_IS_KEPT), f"{mine} deletes all of yours at once, and {ours} a server's."],
+        footer="The whole policy is docs/privacy.md in my source",
+    )
+
+
+def _notation(crib: Crib | None) -> str:
+    return section("How to write it", _sheet(crib)) if crib else ""
+
+
+def _sheet(crib: Crib) -> str:
+    return "\n".join(f"{code(written)} {plain(meaning)}" for written, meaning in crib.rows)
 
 
 def _option(option: app_commands.Parameter) -> str:
     name = option.display_name if option.required else f"[{option.display_name}]"
-    choices = ", ".join(str(choice.value) for choice in option.choices)
+    choices = ", ".join(choice.name for choice in option.choices)
     return f"{code(name)} {plain(option.description + (f' ({choices})' if choices else ''))}"
 
 
@@ -84,6 +142,6 @@ def _purpose(command: Command) -> str:
     return command.description + (" Admins only." if command.extras["admin"] else "")
 
 
-def _example(command: Command) -> str:
+def _example(call: Call, command: Command) -> str:
     """The example's last line; any before it only store what it needs."""
-    return str(command.extras["example"]).splitlines()[-1]
+    return show_example(call.bot, command.extras["example"].splitlines()[-1])

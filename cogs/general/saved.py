@@ -3,7 +3,7 @@
 from discord.ext.commands import GroupCog
 
 from bot.call import Call
-from bot.commands import command
+from bot.commands import closed, command
 from bot.interactions.embeds import clip
 from bot.interactions.saved_inputs import NAME, SAVED
 from bot.reply import Reply, code
@@ -52,7 +52,7 @@ class Saved(GroupCog, group_name="saved", description="Save text that you often 
     @command(
         example="/saved add name:fireball text:8d6\n/saved remove name:fireball",
         private=True,
-        complete={"name": _own_names},
+        complete={"name": closed(_own_names)},
     )
     async def remove(self, call: Call, name: str) -> Reply:
         """Remove a saved input.

@@ -35,7 +35,7 @@ def test_a_table_aligns_names_left_and_numbers_right():
 
 def test_a_long_name_wraps_to_keep_a_table_on_a_phone():
     lines = table([("Chaos Lord in Terminator Armour", 105, "25.0")]).splitlines()[1:-1]
-    assert lines == ["Chaos Lord in Terminator  105 25.0", " Armour"]
+    assert lines == ["Chaos Lord in       105 25.0", " Terminator Armour"]
     assert len(lines[0]) == PHONE_WIDTH
 
 

@@ -4,8 +4,7 @@ from discord import AppCommandOptionType as Type
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.console.syntax import split_options
-from bot.interactions.saved_inputs import OPTION_LENGTH
+from bot.interactions.options import OPTION_LENGTH, split_options
 from tests.standin.limits import message_faults
 from tests.standin.process import ROOT
 

@@ -50,7 +50,9 @@ async def test_every_example_in_help_works_on_a_new_server_and_fits_a_phone(sess
         seat = session.seat(server=n, player=n)
         example = command.extras["example"]
         assert f"/{name.split()[0]} " in overview
-        assert example in (await seat.ask(f"/help topic:{name}")).text
+        shown = (await seat.ask(f"/help topic:{name}")).text
+        assert f"\n/{name}" in shown
+        assert "docs/examples" not in shown
         assert example.splitlines()[-1].startswith(f"/{name}")
         for line in example.splitlines():
             answer = await seat.ask(line)

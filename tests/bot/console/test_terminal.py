@@ -23,7 +23,7 @@ def test_ask_prints_each_reply_and_saves_its_chart(capsys):
     for name in ("odds.png", "odds-2.png"):
         assert f"Saved {Path('pictures', name)}" in printed
         assert Path("pictures", name).read_bytes().startswith(b"\x89PNG")
-    assert printed.count("(type: press") == 2
+    assert printed.count("(type: press Roll again)") == 2
 
 
 def test_ask_exits_with_1_after_a_refusal_and_still_runs_the_rest(capsys):

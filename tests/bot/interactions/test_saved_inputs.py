@@ -11,17 +11,6 @@ async def test_a_saved_input_stands_in_any_games_text(member):
         assert answer.first_line == (await member.ask(typed)).first_line
 
 
-async def test_saved_inputs_autocomplete_for_their_player_alone(admin, member):
-    await member.ask("/saved add name:ball text:8d6")
-    await member.ask("/saved add name:bolt text:d10")
-    assert await member.suggest("/odds", "dice", "") == ["$ball", "$bolt"]
-    assert await member.suggest("/odds", "dice", "2+$BO") == ["2+$bolt"]
-    assert await member.suggest("/odds", "dice", "3d") == ["3d"]
-    assert await member.suggest("/odds", "dice", "1+" * 60 + "$b") == []
-    assert await admin.suggest("/odds", "dice", "") == []
-    assert "no saved input “ball”" in (await admin.ask("/odds dice:$ball")).first_line
-
-
 async def test_saved_inputs_cannot_grow_without_end(member):
     await member.ask(f"/saved add name:big text:{'1+' * 2000}1")
     assert "over 6,000 characters" in (await member.ask("/saved add name:more text:$big+$big")).text

@@ -1,0 +1,103 @@
+"""A reply in the simulated Discord, as a player sees it."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+import simcord
+
+from bot.interactions.controls import DETAILS
+from bot.interactions.embeds import REFUSED, as_text
+from bot.interactions.states import States
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`text` is all that Discord shows, footer last, without Markdown.
+
+    `details` is what the Details button would show. `menus` has each menu's entries by its label.
+    """
+
+    text: str
+    refused: bool
+    private: bool = True
+    footer: str = ""
+    details: str = ""
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    buttons: tuple[str, ...] = ()
+    menus: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    message: simcord.ResponseMessage | None = field(default=None, repr=False)
+    form: simcord.InteractionResult | None = field(default=None, repr=False)
+
+    @property
+    def first_line(self) -> str:
+        return self.text.partition("\n")[0]
+
+    @property
+    def whole(self) -> str:
+        """The text with its details, footer last."""
+        shown = self.text.removesuffix(self.footer).rstrip()
+        return "\n".join(filter(None, [shown, self.details, self.footer]))
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What each field holds, if the answer is a form."""
+        return _fields(self.form.modal) if self.form and self.form.modal else {}
+
+
+async def read_answer(result: simcord.InteractionResult, states: States) -> Answer:
+    if form := result.modal:
+        lines = [f"{key}: {text}" for key, text in _fields(form).items()]
+        return Answer("\n".join([f"A form for {form['title']}", *lines]), False, form=result)
+    message = result.followups[-1] if result.followups else result.response
+    if message is None or not message.embeds:
+        return Answer("The bot did not reply; see its log.", refused=True)
+    [embed] = message.embeds
+    footer = embed.footer.text or ""
+    buttons = components(message, discord.ComponentType.button)
+    menus = components(message, discord.ComponentType.select)
+    return Answer(
+        text=f"{_on_screen(embed.description or '')}\n{footer}".rstrip(),
+        refused=embed.colour == REFUSED,
+        private=message.ephemeral,
+        footer=footer,
+        details=await _details(buttons, states),
+        files={file.filename: await file.read() for file in message.attachments},
+        buttons=tuple(button["label"] for button in buttons),
+        menus={m["placeholder"]: tuple(entry["label"] for entry in m["options"]) for m in menus},
+        message=message,
+    )
+
+
+def components(message: simcord.ResponseMessage, kind: discord.ComponentType) -> list[Any]:
+    items = (item for row in message.components for item in row["components"])
+    return [item for item in items if item["type"] == kind.value]
+
+
+def _fields(form: dict[str, Any]) -> dict[str, str]:
+    entries = (label["component"] for label in form["components"])
+    return {entry["custom_id"]: entry.get("value") or "" for entry in entries}
+
+
+async def _details(buttons: list[Any], states: States) -> str:
+    for button in buttons:
+        found = re.fullmatch(rf"~(\w+):{DETAILS}", button["custom_id"])
+        if found and (state := await states.get(found[1])):
+            return _on_screen("\n".join(state.details))
+    return ""
+
+
+def _on_screen(markdown: str) -> str:
+    return re.sub(r"<t:(\d+):(\w)>", _local_time, as_text(markdown))
+
+
+def _local_time(stamp: re.Match[str]) -> str:
+    """A Discord timestamp as its app would show it."""
+    moment = datetime.fromtimestamp(int(stamp[1]), UTC).astimezone()
+    if stamp[2] != "R":
+        return f"{moment:%H:%M}" if stamp[2] in "tT" else f"{moment:%d %b %H:%M}"
+    minutes = round((moment - datetime.now(UTC)).total_seconds() / 60)
+    span = f"{abs(minutes)} min" if abs(minutes) < 120 else f"{abs(minutes) / 60:.0f} hours"
+    return f"in {span}" if minutes >= 0 else f"{span} ago"

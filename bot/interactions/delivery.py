@@ -1,0 +1,132 @@
+"""Sending a reply: the words at once, then the picture and any large file, then its state."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.errors import RefusedError, explain
+from bot.interactions.call import ALREADY_ACKNOWLEDGED, Call
+from bot.interactions.controls import Controls
+from bot.interactions.embeds import compose
+from bot.interactions.pictures import Pending
+from bot.interactions.states import new_id
+from bot.reply import Reply
+from engine import Chart
+
+log = logging.getLogger(__name__)
+
+# The first response has 3 s, upload included. This much takes under 1 s at 1 Mbit/s.
+_BYTES_WITH_WORDS = 100_000
+_NO_TIME_TO_DRAW = "*I'm too busy to draw the picture just now.*"
+
+
+async def deliver(call: Call, reply: Reply) -> None:
+    try:
+        await _deliver(call, reply)
+    except discord.HTTPException as error:
+        if error.status not in (400, 403, 413):
+            raise
+        await _send(call, explain(error, command=call.name), None, uploads=True)
+
+
+async def _deliver(call: Call, reply: Reply) -> None:
+    states, state_id = call.bot.states, new_id()
+    controls = Controls(call, reply, state_id)
+    later = call.may_attach and not reply.refused and _has_slow_uploads(reply)
+    if controls.state:
+        states.hold(state_id, controls.state)
+    try:
+        with call.bot.pictures.expect(state_id) as pending:
+            await _send(call, reply, controls.view, uploads=not later)
+            steps = [_add_uploads(call, reply, pending)] if later else []
+            if controls.state:
+                steps += [states.write(state_id, call.server), call.keep_uploads()]
+            await asyncio.gather(*steps)
+    finally:
+        states.release(state_id)
+
+
+def _has_slow_uploads(reply: Reply) -> bool:
+    drawn = len(reply.chart.png) if isinstance(reply.chart, Chart) else 0
+    size = drawn + sum(len(file.data) for file in reply.files)
+    return callable(reply.chart) or size > _BYTES_WITH_WORDS
+
+
+async def _add_uploads(call: Call, reply: Reply, pending: Pending) -> None:
+    if callable(reply.chart):
+        try:
+            reply = replace(reply, chart=await call.draw(reply.chart))
+        except RefusedError:
+            reply = _without_picture(reply, _NO_TIME_TO_DRAW)
+        except Exception as error:  # noqa: BLE001  # the words stand, and the fault is logged
+            fault = explain(error, command=call.name).footer
+            reply = _without_picture(reply, f"*I could not draw the picture. {fault}*")
+    async with pending.uploading:
+        if not pending.wanted:
+            return
+        try:
+            await _rewrite(call, reply)
+        except discord.HTTPException as error:
+            if error.status not in (400, 403, 413):
+                raise
+            log.warning("Discord refused the files of %s: %s", call.name, error)
+            refused = "*Discord would not take the picture or file.*"
+            await _rewrite(call, _without_picture(replace(reply, files=()), refused))
+
+
+def _without_picture(reply: Reply, reason: str) -> Reply:
+    return replace(reply, chart=None, body=[*reply.body, reason])
+
+
+async def _rewrite(call: Call, reply: Reply) -> None:
+    embed, files = _compose(call, reply)
+    await call.interaction.edit_original_response(embed=embed, attachments=files)
+
+
+async def _send(call: Call, reply: Reply, view: discord.ui.View | None, *, uploads: bool) -> None:
+    def message(files_key: str) -> dict[str, Any]:
+        embed, files = _compose(call, reply)
+        if not uploads:
+            embed.set_image(url=None)
+        parts = {"embed": embed, files_key: files if uploads else []}
+        # Only an edit takes None for a view, to clear the one that was there.
+        return parts | {"view": view} if view or files_key == "attachments" else parts
+
+    interaction = call.interaction
+    in_place = call.replaces is not None and not reply.refused
+    if call.replaces and in_place:
+        await call.bot.pictures.call_off(call.replaces)
+    if not interaction.response.is_done():
+        try:
+            if in_place:
+                await interaction.response.edit_message(**message("attachments"))
+            else:
+                private = call.private or reply.refused
+                await interaction.response.send_message(**message("files"), ephemeral=private)
+        except discord.HTTPException as error:
+            if error.code != ALREADY_ACKNOWLEDGED:
+                raise
+            # Discord took an earlier try, though it answered with an error.
+        else:
+            return
+    if reply.refused and call.replaces:  # the answer that is there stays
+        await interaction.followup.send(**message("files"), ephemeral=True)
+    elif reply.refused and not call.private:
+        # A public "thinking…" cannot turn private, and a first follow-up would only fill it in.
+        await interaction.edit_original_response(content="…")
+        await interaction.followup.send(**message("files"), ephemeral=True)
+        await interaction.delete_original_response()
+    else:
+        await interaction.edit_original_response(**message("attachments"))
+
+
+def _compose(call: Call, reply: Reply) -> tuple[discord.Embed, list[discord.File]]:
+    return compose(
+        reply,
+        stem=call.name.strip("/").replace(" ", "-"),
+        may_attach=call.may_attach,
+        upload_limit=call.interaction.filesize_limit,
+    )

@@ -1,0 +1,33 @@
+"""A command's example, written so that it works in Discord."""
+
+from discord import AppCommandOptionType as Type
+
+from bot.interactions.options import Command, options_of, read_value, split_options, write_value
+from bot.interactions.services import Services
+from bot.reply import code
+
+
+def show_example(bot: Services, example: str) -> str:
+    """Markdown for each line of `example`: the command to click, and what to fill in."""
+    return "\n".join(_line(bot, line) for line in example.splitlines())
+
+
+def _line(bot: Services, line: str) -> str:
+    name = max((n for n in bot.slash_commands if f"{line} ".startswith(f"/{n} ")), key=len)
+    command = bot.slash_commands[name]
+    typed, attach = _options(command, line.removeprefix(f"/{name}"))
+    return " ".join(filter(None, [bot.mention(name), typed and code(typed), attach]))
+
+
+def _options(command: Command, text: str) -> tuple[str, str]:
+    """Choices by the names that Discord shows; and a file, which has no path there, in words."""
+    typed, attach = [], []
+    for name, value in split_options(command, text).items():
+        option = options_of(command)[name]
+        if option.type is Type.attachment:
+            attach.append(f"with your file attached as {code(name)}")
+        elif option.choices:
+            typed.append(f"{name}:{write_value(option, read_value(option, value))}")
+        else:
+            typed.append(f"{name}:{value}")
+    return " ".join(typed), " and ".join(attach)

@@ -1,0 +1,33 @@
+"""Replies whose picture is still to come."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Pending:
+    def __init__(self) -> None:
+        self.wanted = True
+        self.uploading = asyncio.Lock()
+
+
+class Pictures:
+    """Adding a picture rewrites its message, which must not undo a newer answer there."""
+
+    def __init__(self) -> None:
+        self._pending: dict[str, Pending] = {}
+
+    @contextmanager
+    def expect(self, state_id: str) -> Iterator[Pending]:
+        self._pending[state_id] = Pending()
+        try:
+            yield self._pending[state_id]
+        finally:
+            del self._pending[state_id]
+
+    async def call_off(self, state_id: str) -> None:
+        """Once this returns, nothing more is written for that reply."""
+        if pending := self._pending.get(state_id):
+            pending.wanted = False
+            async with pending.uploading:
+                return

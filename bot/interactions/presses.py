@@ -1,0 +1,145 @@
+"""What each control does when it is pressed, and a form when it is submitted."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.errors import RefusedError
+from bot.interactions import controls, forms
+from bot.interactions.actions import ACTIONS
+from bot.interactions.asking import ask, command_of
+from bot.interactions.call import Call, is_private
+from bot.interactions.definitions import definition_of
+from bot.interactions.questions import Question
+from bot.interactions.responding import open_form, respond
+from bot.interactions.states import State
+from bot.reply import Button, Reply, facts
+
+Work = Callable[[], Awaitable[Reply]]
+
+EXPIRED = "That control has expired: I keep a question for 30 days at most. Run the command again."
+# A form must be the first response, so a state cannot be waited for behind a deferral.
+_LOAD_SECONDS = 1.5
+
+
+async def press(interaction: discord.Interaction) -> None:
+    call = Call(interaction, private=is_private(interaction))
+    custom_id = interaction.custom_id or ""
+    try:
+        if custom_id.startswith("~"):
+            work = await _stored_control(call, *custom_id[1:].split(":"))
+        else:
+            action, inline, state = custom_id.partition(":=")
+            work = _button(call, Button("", action if inline else "", state))
+    except Exception as error:  # noqa: BLE001  # it is explained as any other
+        work = partial(_fail, error)
+    if work:
+        await respond(call, work)
+
+
+async def _stored_control(call: Call, state_id: str, what: str, number: str = "") -> Work | None:
+    try:
+        state = await asyncio.wait_for(call.bot.states.get(state_id), _LOAD_SECONDS)
+    except TimeoutError:
+        raise RefusedError("I'm busy just now. Press it again in a few seconds.") from None
+    if state is None:
+        raise RefusedError(EXPIRED)
+    if what == controls.BUTTON:
+        return _button(call, state.buttons[int(number)])
+    if what == controls.DETAILS:
+        return _details(call, state)
+    if what == controls.SHARE:
+        return _share(call, state)
+    if what in (controls.CHANGE, controls.MENU):
+        data: Any = call.interaction.data
+        return _change(call, state, state_id, int(data.get("values", [number])[0]))
+    assert state.question is not None
+    if what == controls.FORM:
+        _place(call, state, state_id, state.question)
+        return partial(_submit, call, state.question)
+    await open_form(call, state.question, state_id, state.typed)
+    return None
+
+
+def _button(call: Call, button: Button) -> Work:
+    action = ACTIONS.get(button.action)
+    if action is None:
+        raise RefusedError(EXPIRED)
+    call.name = button.action
+    if action.private:
+        call.private = True
+    else:
+        call.pressed = button
+    return partial(action.handler, call, button.state)
+
+
+def _change(call: Call, state: State, state_id: str, number: int) -> Work:
+    if number in state.own_changes and call.player.id != state.asker:
+        raise RefusedError("That control uses the asker's saved text. Press Edit instead.")
+    question = (state.question or Question("")).changed(state.changes[number])
+    _place(call, state, state_id, question)
+    return partial(ask, call, question)
+
+
+async def _submit(call: Call, question: Question) -> Reply:
+    command = command_of(call, question)
+    call.begin(question, definition_of(command).example)
+    call.typed = forms.submitted(call.interaction)
+    changed = forms.read_form(command, question, call.typed)
+    call.typed = {}
+    return await ask(call, changed)
+
+
+def _place(call: Call, state: State, state_id: str, question: Question) -> None:
+    """Decide who sees the new answer, and whether it takes the old one's place."""
+    own = call.player.id == state.asker
+    call.private = state.private or not own or definition_of(command_of(call, question)).private
+    same_command = state.question is not None and state.question.command == question.command
+    same_audience = call.private == is_private(call.interaction)
+    rolled = state.seed is not None and not state.refused  # a roll that was seen stays on the table
+    if call.interaction.message and own and same_command and same_audience and not rolled:
+        call.replaces = state_id
+
+
+def _details(call: Call, state: State) -> Work:
+    async def stored() -> Reply:
+        return Reply(state.answer, state.details)
+
+    async def own_copy(question: Question) -> Reply:
+        reply = await ask(call, question)
+        return replace(reply, body=[*reply.body, *reply.details], details=())
+
+    call.private, call.used_seed = True, state.seed
+    question = state.question
+    # The asker's details may show more of their saved text and libraries than their answer did.
+    if (
+        question
+        and call.player.id != state.asker
+        and definition_of(command_of(call, question)).calculates
+    ):
+        return partial(own_copy, question)
+    return stored
+
+
+def _share(call: Call, state: State) -> Work:
+    call.private, call.used_seed = False, state.seed
+    if state.pressed:
+        work = _button(call, state.pressed)
+    else:
+        assert state.question is not None
+        work = partial(ask, call, state.question)
+
+    async def shared() -> Reply:
+        reply = await work()
+        by = f"Shared by {call.interaction.user.display_name} from a private answer"
+        return replace(reply, footer=facts(reply.footer, by))
+
+    return shared
+
+
+async def _fail(error: Exception) -> Reply:
+    raise error
