@@ -37,7 +37,8 @@ async def test_a_quick_answer_takes_one_request(running):
 @pytest.mark.parametrize("private", [False, True])
 async def test_a_deferred_reply_brings_its_picture(running, private):
     options = {"dice": f"{3 + private}d8", "chart": True, "private": private}
-    _, reply = await slowly(running, "/odds", options)
+    exchange, _ = await slowly(running, "/odds", options)
+    reply = await exchange.reply_with_files()
     assert reply.private is private
     assert reply.files["odds.png"].startswith(PNG)
     assert reply.body["embeds"][0]["image"]["url"] == "attachment://odds.png"
@@ -66,7 +67,7 @@ async def test_a_reply_outlasts_a_rate_limit_or_a_server_error(running, status):
     await discord.ask("/ancients table")  # now cached, so that the reply is a direct one
     discord.rest.failures.append(status)
     exchange = await discord.slash("/ancients table")
-    await exchange.reply()
+    await exchange.reply_with_files()
     await until(lambda: exchange.callbacks == (2 if status == 504 else 1))
     assert not discord.rest.failures
     assert exchange.original.files["ancients-table.png"].startswith(PNG)
@@ -79,14 +80,15 @@ async def test_a_deferred_reply_outlasts_them_too(running):
         exchange = await discord.slash("/odds", {"dice": "7d4", "chart": True})
         await until(lambda: exchange.deferred)
         discord.rest.failures.extend([500, 429])
-    assert (await exchange.reply()).files["odds.png"].startswith(PNG)
+    assert (await exchange.reply_with_files()).files["odds.png"].startswith(PNG)
 
 
-async def test_an_expired_interaction_is_one_line_in_the_log(running):
+async def test_an_expired_interaction_is_dropped_with_one_line_in_the_log(running):
     discord, bot = running
+    await discord.ask("/help")
     exchange = await discord.slash("/help", late=4)
     await until(lambda: "No reply to /help: it had expired" in bot.log)
-    assert exchange.callbacks == 1
+    assert exchange.callbacks == 0
     assert "Traceback" not in bot.log
     assert not (await discord.ask("/help")).refused
 
@@ -98,9 +100,15 @@ async def test_without_the_right_to_attach_the_answer_still_comes(running):
 
 
 async def test_installed_by_a_player_it_calculates_but_keeps_nothing_for_the_server(running):
-    discord, stranger = running[0], payloads.server_id(99)
-    assert not (
-        await discord.ask("/scavenge plan", {"troops": "40 spear"}, server=stranger)
-    ).refused
-    refusal = await discord.ask("/world set", {"name": "en1", "speed": 2}, server=stranger)
+    discord, who = running[0], {"server": payloads.server_id(99), "install": "player"}
+    assert not (await discord.ask("/scavenge plan", {"troops": "40 spear"}, **who)).refused
+    refusal = await discord.ask("/world set", {"name": "en1", "speed": 2}, **who)
     assert "a server that I have been added to" in refusal.text
+
+
+async def test_a_server_that_added_the_app_without_the_bot_user_has_its_data(running):
+    discord, server = running[0], payloads.server_id(98)
+    assert not (
+        await discord.ask("/world set", {"name": "en77", "speed": 2}, server=server)
+    ).refused
+    assert "en77" in (await discord.ask("/world list", server=server)).text

@@ -8,6 +8,8 @@ def length(text):
 
 
 def command_faults(command):
+    if command.get("type", 1) != 1:  # a message menu command has a name alone
+        return [] if 1 <= length(command["name"]) <= 32 else ["a menu command needs a short name"]
     faults = list(_option_faults(command, command["name"]))
     if _characters(command) > 8000:
         faults.append(f"{command['name']} has over 8,000 characters")
@@ -16,7 +18,6 @@ def command_faults(command):
 
 def message_faults(body, files=(), upload_limit=10 * 2**20):
     embeds = body.get("embeds") or []
-    buttons = [b for row in body.get("components") or [] for b in row["components"]]
     sizes = [("content", length(body.get("content")), 2000), ("files", len(files), 10)]
     total = 0
     for embed in embeds:
@@ -27,15 +28,51 @@ def message_faults(body, files=(), upload_limit=10 * 2**20):
         ]
         sizes += [(name, length(text), limit) for name, text, limit in texts]
         total += sum(length(text) for _, text, _ in texts)
-    sizes += [("embeds", total, 6000), ("buttons", len(buttons), 25)]
-    sizes += [("label", length(button["label"]), 80) for button in buttons]
-    sizes += [("custom_id", length(button["custom_id"]), 100) for button in buttons]
+    sizes += [("embeds", total, 6000)]
     sizes += [("alt text", length(a.get("description")), 1024) for a in body.get("attachments", [])]
     sizes += [("upload", len(data), upload_limit) for data in files]
-    faults = [f"{name} is {size}, over {limit}" for name, size, limit in sizes if size > limit]
-    if len({button["custom_id"] for button in buttons}) < len(buttons):
-        faults.append("two buttons share a custom_id")
-    return faults
+    return _over(sizes) + _row_faults(body.get("components") or [])
+
+
+def modal_faults(modal):
+    labels = modal["components"]
+    inputs = [label["component"] for label in labels]
+    sizes = [("title", length(modal["title"]), 45), ("fields", len(labels), 5)]
+    sizes += [("label", length(label["label"]), 45) for label in labels]
+    sizes += [("description", length(label.get("description")), 100) for label in labels]
+    sizes += [("value", length(entry.get("value")), 4000) for entry in inputs]
+    return _over(sizes) + _id_faults([modal, *inputs]) + ([] if labels else ["an empty form"])
+
+
+def suggestion_faults(choices):
+    texts = [choice[key] for choice in choices for key in ("name", "value")]
+    sizes = [("choices", len(choices), 25), *(("choice", length(text), 100) for text in texts)]
+    return _over(sizes) + ["an empty choice" for text in texts if not text]
+
+
+def _row_faults(rows):
+    items = [item for row in rows for item in row["components"]]
+    sizes = [("rows", len(rows), 5)]
+    for row in rows:
+        has_menu = any("options" in item for item in row["components"])
+        sizes.append(("row", len(row["components"]), 1 if has_menu else 5))
+    for item in items:
+        entries = item.get("options", [])
+        sizes += [("label", length(item.get("label")), 80), ("entries", len(entries), 25)]
+        sizes += [("placeholder", length(item.get("placeholder")), 150)]
+        sizes += [("defaults", sum(bool(entry.get("default")) for entry in entries), 1)]
+        sizes += [(key, length(entry[key]), 100) for entry in entries for key in ("label", "value")]
+    return _over(sizes) + _id_faults(items)
+
+
+def _id_faults(items):
+    ids = [item["custom_id"] for item in items]
+    repeated = ["two components share a custom_id"] if len(set(ids)) < len(ids) else []
+    return _over([("custom_id", length(custom_id), 100) for custom_id in ids]) + repeated
+
+
+def _over(sizes):
+    return [f"{name} is {size}, over {limit}" for name, size, limit in sizes if size > limit]
 
 
 def _option_faults(node, path):

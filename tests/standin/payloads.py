@@ -1,5 +1,7 @@
 """The objects that Discord sends, with only the fields that a client requires."""
 
+from datetime import UTC, datetime, timedelta
+
 import discord
 
 APPLICATION = 900_000_000_000_000_001
@@ -44,6 +46,36 @@ def channel(server):
     return {"id": str(channel_of(server)), "type": 0, "name": "general", "position": 0}
 
 
+def thread(server, thread_id):
+    about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _JOINED}
+    return {
+        "id": str(thread_id),
+        "type": 11,
+        "name": "thread",
+        "parent_id": str(channel_of(server)),
+        "owner_id": "1",
+        "message_count": 0,
+        "member_count": 0,
+        "thread_metadata": about,
+    }
+
+
+def attachment(attachment_id, filename, size, address):
+    url = f"http://{address}/attachments/{attachment_id}"
+    return {
+        "id": str(attachment_id),
+        "filename": filename,
+        "size": size,
+        "url": url,
+        "proxy_url": url,
+    }
+
+
+def snowflake(number, seconds_ago=0):
+    """An id, which tells when its object was made."""
+    return discord.utils.time_snowflake(datetime.now(UTC) - timedelta(seconds=seconds_ago)) + number
+
+
 def direct_channel(player):
     return {"id": str(player), "type": 1, "recipients": [user(player)]}
 
@@ -65,27 +97,36 @@ def message(channel_id, body):
         "author": user(APPLICATION),
         "content": body.get("content") or "",
         "flags": body.get("flags", 0),
+        "components": body.get("components") or [],
     }
 
 
-def interaction(number, kind, data, *, server, player, permissions, app_permissions):
+def interaction(interaction_id, kind, data, who):
+    """`who` is a `tests.standin.discord.Who`."""
+    granted = discord.Permissions.all()
+    granted.update(attach_files=who.may_attach, send_messages=who.may_post)
+    granted.update(administrator=False, send_messages_in_threads=who.may_post)
+    owners = {"0": str(who.server or 0)} if who.install == "server" else {"1": str(who.player)}
     payload = {
-        "id": str(number),
+        "id": str(interaction_id),
         "application_id": str(APPLICATION),
         "type": kind,
-        "token": f"{number:x>80}",
+        "token": f"{interaction_id:x>80}",
         "version": 1,
         "data": data,
-        "app_permissions": str(app_permissions.value),
+        "locale": who.locale,
+        "app_permissions": str(granted.value),
+        "authorizing_integration_owners": owners,
         "attachment_size_limit": 10 * 2**20,
     }
-    if server is None:
-        return payload | {"user": user(player), "channel": direct_channel(player)}
+    if who.server is None:
+        return payload | {"user": user(who.player), "channel": direct_channel(who.player)}
     member = {
-        "user": user(player),
+        "user": user(who.player),
         "roles": [],
         "joined_at": _JOINED,
         "flags": 0,
-        "permissions": str(permissions.value),
+        "permissions": str((ALL_PERMISSIONS if who.admin else discord.Permissions.text()).value),
     }
-    return payload | {"guild_id": str(server), "member": member, "channel": channel(server)}
+    place = thread(who.server, who.thread) if who.thread else channel(who.server)
+    return payload | {"guild_id": str(who.server), "member": member, "channel": place}

@@ -2,61 +2,15 @@
 
 import asyncio
 import json
-import time
 from collections import deque
-from dataclasses import dataclass, field
 from functools import partial
 
 from aiohttp import web
 
-from bot.interactions.embeds import REFUSED
 from tests.standin import limits, payloads
+from tests.standin.exchanges import Message
 
-REPLY, DEFER, SUGGEST = 4, 5, 8
-
-
-@dataclass
-class Message:
-    body: dict
-    files: dict
-    private: bool = False
-
-    @property
-    def text(self):
-        return "".join(embed["description"] for embed in self.body.get("embeds", []))
-
-    @property
-    def refused(self):
-        return self.body["embeds"][0]["color"] == REFUSED.value
-
-
-@dataclass
-class Exchange:
-    """One interaction, and all that the bot did about it. Times are seconds since it was sent."""
-
-    payload: dict
-    may_attach: bool = True
-    sent: float = field(default_factory=time.perf_counter)
-    acknowledged: float | None = None
-    answered: float | None = None
-    deferred: bool = False
-    private: bool = False
-    callbacks: int = 0
-    original: Message | None = None
-    followups: list = field(default_factory=list)
-    done: asyncio.Event = field(default_factory=asyncio.Event)
-
-    @property
-    def age(self):
-        return time.perf_counter() - self.sent
-
-    async def reply(self, seconds=60):
-        await asyncio.wait_for(self.done.wait(), seconds)
-        return self.followups[-1] if self.followups else self.original
-
-    def finish(self):
-        self.answered = self.age
-        self.done.set()
+REPLY, DEFER, DEFER_UPDATE, UPDATE, SUGGEST, MODAL = 4, 5, 6, 7, 8, 9
 
 
 def _json(data, status=200, headers=()):
@@ -82,6 +36,11 @@ class Rest:
         self.forbidden_channels = set()
         self.failures = deque()  # statuses for the next replies or posts, in turn
         self.mentions_allowed = 0  # replies that did not switch mentions off
+        self.attachments = {}  # players' files, by id
+        self.upload_rate = None  # bytes a second from the bot, if its link is slow
+        self.closed_to_direct = {}  # by player, the code with which opening a direct message fails
+        self.direct_attempts = 0
+        self.user_install = True  # whether the developer portal has it ticked
 
     def routes(self):
         hook = "/api/webhooks/{application}/{token}"
@@ -90,6 +49,8 @@ class Rest:
             web.get("/api/oauth2/applications/@me", partial(_fixed, payloads.application())),
             web.get("/api/gateway/bot", self._gateway),
             web.put("/api/applications/{application}/commands", self._sync),
+            web.get("/api/applications/{application}/commands", self._registered),
+            web.get("/attachments/{id}", self._attachment),
             web.post("/api/interactions/{id}/{token}/callback", self._callback),
             web.post(hook, self._followup),
             web.patch(f"{hook}/messages/@original", self._edit),
@@ -119,52 +80,63 @@ class Rest:
 
     async def _sync(self, request):
         commands = await request.json()
-        if faults := [fault for command in commands for fault in limits.command_faults(command)]:
+        faults = [fault for command in commands for fault in limits.command_faults(command)]
+        if not self.user_install and any(1 in c["integration_types"] for c in commands):
+            faults.append("integration_types: the application does not support user installs")
+        if faults:
             return _error(400, 50035, "; ".join(faults))
         self.commands, self.syncs = commands, self.syncs + 1
-        known = {"application_id": str(payloads.APPLICATION), "version": "1"}
-        return _json([{"id": str(n), **known, **c} for n, c in enumerate(commands, 1)])
+        return await self._registered(request)
+
+    async def _registered(self, _request):
+        known = {"application_id": str(payloads.APPLICATION), "version": "1", "description": ""}
+        return _json([{"id": str(n), **known, **c} for n, c in enumerate(self.commands, 1)])
+
+    async def _attachment(self, request):
+        data = self.attachments.get(int(request.match_info["id"]))
+        return web.Response(status=404) if data is None else web.Response(body=data)
 
     async def _callback(self, request):
         exchange = self.exchanges[request.match_info["token"]]
-        body, files = await _read(request)
-        data = body.get("data", {})
+        body, files = await self._read(request)
+        kind, data = body["type"], body.get("data") or {}
         exchange.callbacks += 1
         if exchange.acknowledged is not None:
             return _error(400, 40060, "Interaction has already been acknowledged.")
         if exchange.age > 3:
             exchange.done.set()
             return _error(404, 10062, "Unknown interaction")
-        if body["type"] == REPLY and (refusal := self._check(exchange, data, files)):
+        if faults := _callback_faults(exchange, kind, data):
+            return _error(400, 50035, "; ".join(faults))
+        if kind in (REPLY, UPDATE) and (refusal := self._check(exchange, data, files)):
             return refusal
-        exchange.acknowledged, exchange.deferred = exchange.age, body["type"] == DEFER
-        exchange.private = bool(data.get("flags", 0) & payloads.EPHEMERAL)
-        if not exchange.deferred:
-            exchange.original = Message(data, files, exchange.private)
-            exchange.finish()
+        _acknowledge(exchange, kind, data, files)
         return _json({"interaction": {"id": request.match_info["id"], "type": 2}})
 
     async def _edit(self, request):
         exchange = self.exchanges[request.match_info["token"]]
-        body, files = await _read(request)
+        body, files = await self._read(request)
         if exchange.acknowledged is None:
             return _error(404, 10015, "Unknown Webhook")
         if refusal := self._check(exchange, body, files):
             return refusal
-        exchange.original = Message(body, files, exchange.private)
+        exchange.original = exchange.original or Message({}, files, exchange.private)
+        exchange.original.edit(body, files)
         if body.get("embeds"):
-            exchange.finish()
+            exchange.finish(files)
         return _json(payloads.message(1, body))
 
     async def _followup(self, request):
         exchange = self.exchanges[request.match_info["token"]]
         if exchange.original is None:  # the first follow-up to a deferral only fills it in
             return await self._edit(request)
-        body, files = await _read(request)
+        body, files = await self._read(request)
         if refusal := self._check(exchange, body, files):
             return refusal
         private = bool(body.get("flags", 0) & payloads.EPHEMERAL)
         exchange.followups.append(Message(body, files, private))
+        if exchange.original is exchange.source:
+            exchange.finish(files)
         return _json(payloads.message(1, body))
 
     async def _delete(self, request):
@@ -174,7 +146,11 @@ class Rest:
         return web.Response(status=204)
 
     async def _open_direct(self, request):
-        return _json(payloads.direct_channel((await request.json())["recipient_id"]))
+        player = int((await request.json())["recipient_id"])
+        self.direct_attempts += 1
+        if code := self.closed_to_direct.get(player):
+            return _error(400, code, "Cannot send messages to this user")
+        return _json(payloads.direct_channel(player))
 
     async def _post(self, request):
         channel, body = int(request.match_info["channel"]), await request.json()
@@ -190,6 +166,40 @@ class Rest:
         if faults := limits.message_faults(body, files.values()):
             return _error(400, 50035, "; ".join(faults))
         return None
+
+    async def _read(self, request):
+        body, files = await _read(request)
+        if self.upload_rate:
+            await asyncio.sleep(sum(map(len, files.values())) / self.upload_rate)
+        return body, files
+
+
+def _callback_faults(exchange, kind, data):
+    if kind in (DEFER_UPDATE, UPDATE) and exchange.source is None:
+        return ["only a control's own message can be updated"]
+    if kind == MODAL:
+        return (
+            ["a form cannot open a form"]
+            if exchange.payload["type"] == 5
+            else limits.modal_faults(data)
+        )
+    return limits.suggestion_faults(data["choices"]) if kind == SUGGEST else []
+
+
+def _acknowledge(exchange, kind, data, files):
+    exchange.acknowledged, exchange.deferred = exchange.age, kind in (DEFER, DEFER_UPDATE)
+    exchange.private = bool(data.get("flags", 0) & payloads.EPHEMERAL)
+    if kind == REPLY:
+        exchange.original = Message(data, files, exchange.private)
+    elif kind in (DEFER_UPDATE, UPDATE):
+        exchange.original, exchange.private = exchange.source, exchange.source.private
+        exchange.original.edit(data, files)
+    elif kind == MODAL:
+        exchange.form = data
+    elif kind == SUGGEST:
+        exchange.choices = data["choices"]
+    if not exchange.deferred:
+        exchange.finish(files)
 
 
 async def _read(request):
