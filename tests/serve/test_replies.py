@@ -1,5 +1,7 @@
 """One real process, through what Discord and the network do to it."""
 
+import re
+
 import pytest
 import pytest_asyncio
 
@@ -50,7 +52,7 @@ async def test_a_mistake_is_private_even_after_a_public_deferral(running):
     assert not exchange.private
     assert exchange.original is None
     assert reply.private
-    assert "/odds dice:" in reply.text
+    assert re.search(r"</odds:\d+> `dice:", reply.text)  # a command to click
 
 
 async def test_a_dropped_connection_is_resumed_and_nothing_is_missed(running):
