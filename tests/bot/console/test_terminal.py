@@ -26,6 +26,25 @@ def test_ask_prints_each_reply_and_saves_its_chart(capsys):
     assert printed.count("(type: press Roll again)") == 2
 
 
+def test_ask_drives_the_controls_of_the_last_reply(capsys):
+    Path("roll.txt").write_text("nothing to ask")
+    lines = [
+        "/help",
+        "choose priv",
+        "/odds 2d6",
+        "edit dice:1d1+76",
+        "message 1d1+41",
+        "press share",
+    ]
+    assert main(["ask", *lines]) == 0
+    replies = capsys.readouterr().out.split("\n\n> ")
+    assert "30 days" in replies[1]
+    assert "77" in replies[3]
+    assert ("42" in replies[5], "Shared by" in replies[5]) == (True, True)
+    for line in ["press Edit", "choose x", "edit a", "message file:roll.txt", "message file:none"]:
+        assert main(["ask", line]) == 1
+
+
 def test_ask_exits_with_1_after_a_refusal_and_still_runs_the_rest(capsys):
     assert main(["ask", "--member", "/server export", "/saved list"]) == 1
     printed = capsys.readouterr().out
