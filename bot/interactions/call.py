@@ -49,6 +49,7 @@ class Call:
         self.typed: Mapping[str, str] = {}
         self.expansions: dict[str, tuple[str, str]] = {}  # by option: as typed, and with saved text
         self.attachments: dict[int, discord.Attachment] = {}
+        self.kept_files: dict[Upload, bytes] = {}
         self._contents: dict[int, bytes] = {}
         self._acknowledging = asyncio.Lock()
 
@@ -152,13 +153,12 @@ class Call:
             self._contents[upload.id] = await self._fetch(upload)
         return self._contents[upload.id]
 
-    async def keep_uploads(self) -> None:
-        """Store the question's new files, since Discord's addresses for them soon expire."""
+    async def read_files_to_keep(self) -> None:
+        """Fill `kept_files` with the question's new files, whose addresses at Discord expire."""
         for upload in self.question.uploads.values() if self.question else ():
             if upload.id in self.attachments and upload.size <= MAX_KEPT_UPLOAD_BYTES:
                 with suppress(InputError, RefusedError):
-                    data = await self.read(upload)
-                    await self.bot.states.write_upload(upload, data, self.player, self.server)
+                    self.kept_files[upload] = await self.read(upload)
 
     async def _fetch(self, upload: discord.Attachment | Upload) -> bytes:
         attachment = self.attachments.get(upload.id, upload)

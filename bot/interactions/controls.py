@@ -13,6 +13,7 @@ import discord
 from bot.interactions.call import Call
 from bot.interactions.definitions import definition_of
 from bot.interactions.embeds import clip
+from bot.interactions.forms import editable
 from bot.interactions.states import State
 from bot.reply import Button, Change, Menu, Reply
 
@@ -60,10 +61,11 @@ class Controls:
         call, reply = self._call, self._reply
         command = call.bot.slash_commands.get(call.question.command) if call.question else None
         calculates = command is not None and definition_of(command).calculates
+        has_form = command is not None and bool(editable(command))
         shown = {
             DETAILS: any(reply.details),
-            FIX: reply.refused and command is not None and bool(command.parameters),
-            EDIT: not reply.refused and calculates,
+            FIX: reply.refused and has_form,
+            EDIT: not reply.refused and calculates and has_form,
             SHARE: not reply.refused and call.private and (calculates or bool(call.pressed)),
         }
         return [

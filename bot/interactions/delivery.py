@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -33,20 +34,19 @@ async def deliver(call: Call, reply: Reply) -> None:
 
 
 async def _deliver(call: Call, reply: Reply) -> None:
-    states, state_id = call.bot.states, new_id()
+    state_id = new_id()
     controls = Controls(call, reply, state_id)
     later = call.may_attach and not reply.refused and _has_slow_uploads(reply)
+    keeping: AbstractAsyncContextManager[None] = nullcontext()
     if controls.state:
-        states.hold(state_id, controls.state)
-    try:
-        with call.bot.pictures.expect(state_id) as pending:
+        keeping = call.bot.states.keeping(state_id, controls.state, call.server, call.kept_files)
+    with call.bot.pictures.expect(state_id) as pending:
+        async with keeping:
             await _send(call, reply, controls.view, uploads=not later)
-            steps = [_add_uploads(call, reply, pending)] if later else []
-            if controls.state:
-                steps += [states.write(state_id, call.server), call.keep_uploads()]
-            await asyncio.gather(*steps)
-    finally:
-        states.release(state_id)
+            # Begun here, so that the picture does not wait for the state to be written.
+            uploading = asyncio.create_task(_add_uploads(call, reply, pending)) if later else None
+        if uploading:
+            await uploading
 
 
 def _has_slow_uploads(reply: Reply) -> bool:

@@ -45,7 +45,7 @@ class Field:
 
 
 def fields_of(command: Command, question: Question) -> list[Field]:
-    options = _editable(command)
+    options = editable(command)
     given = {name: write_value(options[name], value) for name, value in question.options.items()}
     form = definition_of(command).form
 
@@ -100,7 +100,7 @@ def submitted(interaction: discord.Interaction) -> dict[str, str]:
 
 def read_form(command: Command, question: Question, typed: Mapping[str, str]) -> Question:
     """`question` with the options in the form that was made from it."""
-    options = _editable(command)
+    options = editable(command)
     before = _by_option({field.key: field.text for field in fields_of(command, question)})
     texts = {}
     for name, parts in _by_option(typed).items():
@@ -118,7 +118,7 @@ def read_form(command: Command, question: Question, typed: Mapping[str, str]) ->
     return replace(question, options=values)
 
 
-def _editable(command: Command) -> dict[str, app_commands.Parameter]:
+def editable(command: Command) -> dict[str, app_commands.Parameter]:
     options = options_of(command).items()
     return {name: option for name, option in options if option.type in TYPED and name != "private"}
 

@@ -59,23 +59,21 @@ async def open_form(
 
 
 async def open_new_form(call: Call, question: Question) -> None:
-    state_id, states = new_id(), call.bot.states
-    states.hold(state_id, State(asker=call.player.id, private=call.private, question=question))
-    try:
+    state_id, state = new_id(), State(asker=call.player.id, private=call.private, question=question)
+    async with call.bot.states.keeping(state_id, state, call.server, {}):
         await open_form(call, question, state_id, {})
-        await states.write(state_id, call.server)
-    finally:
-        states.release(state_id)
 
 
 async def _attempt(call: Call, work: Callable[[], Awaitable[Reply]]) -> Reply:
     try:
         with call.bot.admission.admit(call.player.id):
-            return await work()
+            reply = await work()
     except Exception as error:
         if _has_expired(error):
             raise
-        return _refusal(call, error)
+        reply = _refusal(call, error)
+    await call.read_files_to_keep()
+    return reply
 
 
 def _refusal(call: Call, error: Exception) -> Reply:

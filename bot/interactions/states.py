@@ -2,7 +2,8 @@
 
 import logging
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
@@ -44,42 +45,40 @@ def new_id() -> str:
 
 
 class States:
-    """A state is held in memory as its reply is sent, and written afterwards."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._held: dict[str, State] = {}
+        self._unwritten: dict[str, bytes] = {}
 
-    def hold(self, state_id: str, state: State) -> None:
-        self._held[state_id] = state
-
-    def release(self, state_id: str) -> None:
-        self._held.pop(state_id, None)
-
-    async def write(self, state_id: str, server: Owner | None) -> None:
-        state = self._held[state_id]
-        await self._put(
-            state_id, state.asker, server, _JSON.dump_json(state, exclude_defaults=True)
-        )
+    @asynccontextmanager
+    async def keeping(
+        self, state_id: str, state: State, server: Owner | None, files: Mapping[Upload, bytes]
+    ) -> AsyncIterator[None]:
+        """Answer from memory while the reply is sent within, and write only afterwards."""
+        bodies = {_upload_id(upload): data for upload, data in files.items()}
+        bodies[state_id] = _JSON.dump_json(state, exclude_defaults=True)
+        self._unwritten.update(bodies)
+        try:
+            yield
+            for key, body in bodies.items():
+                await self._write(key, state.asker, server, body)
+        finally:
+            for key in bodies:
+                self._unwritten.pop(key, None)
 
     async def get(self, state_id: str) -> State | None:
-        if held := self._held.get(state_id):
-            return held
-        body = await store.get(self._database, state_id)
+        body = await self._read(state_id)
         return _JSON.validate_json(body) if body else None
 
-    async def write_upload(
-        self, upload: Upload, data: bytes, player: Owner, server: Owner | None
-    ) -> None:
-        await self._put(_upload_id(upload), player.id, server, data)
-
     async def get_upload(self, upload: Upload) -> bytes | None:
-        return await store.get(self._database, _upload_id(upload))
+        return await self._read(_upload_id(upload))
 
-    async def _put(self, key: str, player: int, server: Owner | None, body: bytes) -> None:
+    async def _read(self, key: str) -> bytes | None:
+        return self._unwritten.get(key) or await store.get(self._database, key)
+
+    async def _write(self, key: str, player: int, server: Owner | None, body: bytes) -> None:
         try:
             await store.put(self._database, key, player, server.id if server else None, body)
-        except Exception as error:  # noqa: BLE001  # the answer is out, and only its controls suffer
+        except Exception as error:  # noqa: BLE001  # only the controls suffer
             log.warning("Could not keep a question: %r", error)
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 POSTED_BY_THE_FIRST_RELEASE = {
     "roll:=1d1+41 Axe": "42",
-    "ancients:=[4,null,{}]": "hit",
+    "ancients:=[4,null,{}]": "Hits",
     'ck3:=["strip","power","regiment","tribal",null,null,false,10,null]': "power",
     'ck3:=["scatter","power","regiment","tribal",null,null,false,10,null]': "toughness",
     "remind:=3594 Your scavengers are back.": "I'll remind you",
@@ -87,7 +87,6 @@ async def test_an_uploaded_file_is_read_and_kept_for_the_controls(running):
     file = ("villages.csv", b"village,spear\nOak,400\n")
     reply = await discord.ask("/scavenge mass", {"file": file})
     assert not reply.refused
-    await until(lambda: "Edit" in [control.get("label") for control in reply.controls])
     assert not (await (await edit(discord, reply, {})).reply()).refused
 
 

@@ -32,6 +32,6 @@ async def test_a_form_sent_back_untouched_is_the_same_question(session, options)
 
 async def test_every_command_has_a_form_that_discord_takes(session):
     for name, command in session.commands.items():
-        if command.parameters:
+        if forms.editable(command):
             form = forms.modal(command, Question(name), "id", {})
             assert (name, modal_faults(form.to_dict())) == (name, [])
