@@ -1,9 +1,8 @@
-"""A bounded queue for workers, in which servers take turns."""
+"""A bounded queue for workers, in which servers take turns and answers go before pictures."""
 
 import asyncio
 from collections import Counter, OrderedDict, deque
-from collections.abc import AsyncIterator, Hashable, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 from bot.errors import RefusedError
@@ -14,54 +13,114 @@ BUSY = "I'm busy with too many questions right now. Please ask again in a few se
 RESTARTING = "I'm restarting. Please ask again in a minute."
 
 
-class Lane(Generic[W]):
-    """Lends out `workers`, with `places` to wait in, of which one server may take a quarter."""
+class _Queue(Generic[W]):
+    """Each server's turns in order. One server may take a quarter of the `places`."""
 
-    def __init__(self, workers: Iterable[W], *, places: int) -> None:
-        self._idle = deque(workers)
+    def __init__(self, places: int) -> None:
         self._places = places
-        self._waiting: OrderedDict[Hashable, deque[asyncio.Future[W]]] = OrderedDict()
-        self._lent: Counter[Hashable] = Counter()
+        self._turns: OrderedDict[Hashable, deque[asyncio.Future[W]]] = OrderedDict()
+        self.length = 0
+
+    def join(self, server: Hashable) -> asyncio.Future[W]:
+        if self.length >= self._places or len(self._turns.get(server, ())) >= self._places / 4:
+            raise RefusedError(BUSY)
+        turn: asyncio.Future[W] = asyncio.get_running_loop().create_future()
+        self._turns.setdefault(server, deque()).append(turn)
+        self.length += 1
+        return turn
+
+    def leave(self, server: Hashable, turn: asyncio.Future[W]) -> None:
+        if turn in self._turns.get(server, ()):
+            self._turns[server].remove(turn)
+            self.length -= 1
+            if not self._turns[server]:
+                del self._turns[server]
+
+    def next_turn(
+        self, held: Counter[Hashable], most: float
+    ) -> tuple[Hashable, asyncio.Future[W]] | None:
+        """Of the servers that hold the fewest workers, the one whose last turn is longest ago."""
+        if not self._turns:
+            return None
+        empty_handed = next((server for server in self._turns if server not in held), None)
+        server = min(self._turns, key=held.__getitem__) if empty_handed is None else empty_handed
+        if held[server] >= most:
+            return None
+        turn = self._turns[server][0]
+        self._turns.move_to_end(server)
+        self.leave(server, turn)
+        return server, turn
+
+    def turn_away(self) -> None:
+        while self._turns:
+            for turn in self._turns.popitem()[1]:
+                if not turn.done():
+                    turn.set_exception(RefusedError(RESTARTING))
+        self.length = 0
+
+
+class Lane(Generic[W]):
+    """Lends out `workers`, at most `per_server` to one server at a time."""
+
+    def __init__(
+        self, workers: Iterable[W], *, places: int, per_server: float = float("inf")
+    ) -> None:
+        # The worker that was used last goes first, since its caches are the warmest.
+        self._idle = list(workers)[::-1]
+        self._per_server = per_server
+        self._answers = _Queue[W](places)
+        self._pictures = _Queue[W](places)
+        self._held: Counter[Hashable] = Counter()
         self._closed = False
 
-    @asynccontextmanager
-    async def worker(self, server: Hashable) -> AsyncIterator[W]:
-        turn = self._join(server)
+    @property
+    def waiting(self) -> int:
+        return self._answers.length + self._pictures.length
+
+    @property
+    def has_workers(self) -> bool:
+        """False while every one of them is being replaced."""
+        return bool(self._idle or self._held)
+
+    async def take(self, server: Hashable, *, picture: bool = False) -> W:
+        """A worker, once it is this server's turn. Afterwards, `give_back`."""
+        if self._closed:
+            raise RefusedError(RESTARTING)
+        queue = self._pictures if picture else self._answers
+        turn = queue.join(server)
+        self._lend()
         try:
-            yield await turn
-        finally:
+            return await turn
+        except asyncio.CancelledError:
+            queue.leave(server, turn)
             if turn.done() and not turn.cancelled() and turn.exception() is None:
-                self._lent -= Counter([server])
-                self._idle.append(turn.result())
-                self._lend()
+                self.give_back(server, turn.result())
+            raise
+
+    def give_back(self, server: Hashable, worker: W | None) -> None:
+        """End a server's turn. A worker that is being replaced is left out, and added later."""
+        self._held -= Counter([server])
+        if worker is not None:
+            self._idle.append(worker)
+        self._lend()
+
+    def add(self, worker: W) -> None:
+        self._idle.append(worker)
+        self._lend()
 
     def close(self) -> None:
         """Turn away everyone who is waiting, and all who come later."""
         self._closed = True
-        while self._waiting:
-            for turn in self._waiting.popitem()[1]:
-                if not turn.done():
-                    turn.set_exception(RefusedError(RESTARTING))
-
-    def _join(self, server: Hashable) -> asyncio.Future[W]:
-        if self._closed:
-            raise RefusedError(RESTARTING)
-        waiting = sum(map(len, self._waiting.values()))
-        if waiting >= self._places or len(self._waiting.get(server, ())) >= self._places / 4:
-            raise RefusedError(BUSY)
-        turn: asyncio.Future[W] = asyncio.get_running_loop().create_future()
-        self._waiting.setdefault(server, deque()).append(turn)
-        self._lend()
-        return turn
+        self._answers.turn_away()
+        self._pictures.turn_away()
 
     def _lend(self) -> None:
-        while self._idle and self._waiting:
-            # Of the servers that hold the fewest workers, the one whose last turn is longest ago.
-            server = min(self._waiting, key=lambda waiter: self._lent[waiter])
-            turns = self._waiting.pop(server)
-            turn = turns.popleft()
-            if turns:
-                self._waiting[server] = turns
+        while self._idle:
+            queue = self._answers if self._answers.length else self._pictures
+            chosen = queue.next_turn(self._held, self._per_server)
+            if chosen is None:
+                return
+            server, turn = chosen
             if not turn.cancelled():
-                self._lent[server] += 1
-                turn.set_result(self._idle.popleft())
+                self._held[server] += 1
+                turn.set_result(self._idle.pop())

@@ -5,12 +5,13 @@ import hashlib
 import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar, cast
 
 from cachetools import LRUCache
 
 from bot.workers.lane import Lane
-from bot.workers.worker import Worker
+from bot.workers.worker import Result, Worker
 
 T = TypeVar("T")
 
@@ -18,21 +19,42 @@ QUICK_SECONDS = 0.25
 QUICK_PLACES, SLOW_PLACES = 512, 64
 CACHE_BYTES = 16 * 2**20
 _ENTRY_OVERHEAD = 300
+_HASHED_ON_THE_LOOP = 2**18
+# About a second's work, in either lane.
+_QUICK_BACKLOG, _SLOW_BACKLOG_PER_WORKER = 64, 4
 
 
 class Pool:
-    """One worker is kept for quick jobs, so dice odds never wait behind a chart or a search."""
+    """Quick jobs have workers of their own, so dice odds never wait behind a chart or a search.
 
-    def __init__(self, *, workers: int, deadline: float) -> None:
-        self._deadline = deadline
-        # On a small machine the slow workers give way to the quick one and to the event loop.
-        self._workers = [Worker(niceness=10 if n else 0) for n in range(workers)]
-        self._quick = Lane(self._workers[:1], places=QUICK_PLACES)
-        self._slow = Lane(self._workers[1:], places=SLOW_PLACES)
+    There are two, and a server holds one at a time. So when a job proves slower than was thought,
+    other servers wait neither for it nor for its worker to be replaced.
+
+    A pool that is not `warm` is for one person who wants a first answer soon: each worker starts
+    when it is first needed, and imports only what its jobs use.
+    """
+
+    def __init__(self, *, workers: int, deadline: float, warm: bool = True) -> None:
+        self._deadline, self._warm = deadline, warm
+        self._quick_seconds = min(QUICK_SECONDS, deadline) if warm else deadline
+        quick = [Worker(niceness=0, warm=warm) for _ in range(2)]
+        # On a small machine the slow workers give way to the quick ones and to the event loop.
+        slow = [Worker(niceness=10, warm=warm) for _ in range(workers - 1)]
+        self._workers = [*quick, *slow]
+        self._quick = Lane(quick, places=QUICK_PLACES, per_server=1)
+        self._slow = Lane(slow, places=SLOW_PLACES)
+        self._slow_backlog = _SLOW_BACKLOG_PER_WORKER * len(slow)
         self._answers = LRUCache[bytes, bytes](CACHE_BYTES, getsizeof=_weight)
+        self._replacing: set[asyncio.Task[None]] = set()
+
+    @property
+    def backed_up(self) -> bool:
+        """Whether so much is waiting that pictures should be left out."""
+        return self._slow.waiting >= self._slow_backlog or self._quick.waiting >= _QUICK_BACKLOG
 
     async def start(self) -> None:
-        await asyncio.gather(*(worker.start() for worker in self._workers))
+        if self._warm:
+            await asyncio.gather(*(worker.start() for worker in self._workers))
 
     def close(self) -> None:
         """Take no more jobs, and turn away those that are waiting."""
@@ -41,26 +63,74 @@ class Pool:
 
     async def stop(self) -> None:
         self.close()
+        await asyncio.gather(*self._replacing, return_exceptions=True)
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
-    async def run(self, job: Callable[[], T], *, server: Hashable, quick: bool, cache: bool) -> T:
+    async def run(
+        self,
+        job: Callable[[], T],
+        *,
+        server: Hashable,
+        quick: bool = False,
+        cache: bool = True,
+        picture: bool = False,
+    ) -> T:
+        """What `job` gives. A `picture` waits until no answer does.
+
+        A job that is cancelled while it waits is never started.
+        """
         question = pickle.dumps(job)
-        key = hashlib.sha256(question).digest() if cache else b""
+        key = await _digest(question) if cache else b""
         answer = self._answers.get(key)
         if answer is None:
-            answer = await self._solve(question, server, quick)
-            if cache and _weight(answer) <= CACHE_BYTES // 16:
+            result = await self._solve(question, server, quick=quick, picture=picture)
+            answer = result.answer
+            # A search that stops at a time limit may have found less than it would on a quiet day.
+            if cache and not result.starved and _weight(answer) <= CACHE_BYTES // 16:
                 self._answers[key] = answer
         return cast("T", pickle.loads(answer))
 
-    async def _solve(self, question: bytes, server: Hashable, quick: bool) -> bytes:
-        if quick:
+    async def _solve(
+        self, question: bytes, server: Hashable, *, quick: bool, picture: bool
+    ) -> Result:
+        if quick and self._quick.has_workers:
             # A job that proves not to be quick is killed here and starts again in the slow lane.
             with suppress(TimeoutError):
-                async with self._quick.worker(server) as worker:
-                    return await worker.run(question, min(QUICK_SECONDS, self._deadline))
-        async with self._slow.worker(server) as worker:
-            return await worker.run(question, self._deadline)
+                return await self._run_in(self._quick, question, server, self._quick_seconds)
+        return await self._run_in(self._slow, question, server, self._deadline, picture=picture)
+
+    async def _run_in(
+        self,
+        lane: Lane[Worker],
+        question: bytes,
+        server: Hashable,
+        seconds: float,
+        *,
+        picture: bool = False,
+    ) -> Result:
+        worker = await lane.take(server, picture=picture)
+        running = asyncio.create_task(worker.run(question, seconds))
+        running.add_done_callback(partial(self._give_back, lane, server, worker))
+        # Once begun, a job runs on though nobody waits for it: stopping it would cost its worker.
+        return await asyncio.shield(running)
+
+    def _give_back(
+        self, lane: Lane[Worker], server: Hashable, worker: Worker, job: asyncio.Task[Result]
+    ) -> None:
+        if job.cancelled() or not isinstance(job.exception(), TimeoutError):
+            lane.give_back(server, worker)
+            return
+        lane.give_back(server, None)
+        replacing = asyncio.create_task(worker.start())
+        self._replacing.add(replacing)
+        replacing.add_done_callback(self._replacing.discard)
+        replacing.add_done_callback(lambda _: lane.add(worker))
+
+
+async def _digest(question: bytes) -> bytes:
+    if len(question) <= _HASHED_ON_THE_LOOP:
+        return hashlib.sha256(question).digest()
+    return (await asyncio.to_thread(hashlib.sha256, question)).digest()
 
 
 def _weight(answer: bytes) -> int:

@@ -3,36 +3,51 @@
 import asyncio
 import gc
 import importlib
-import multiprocessing
 import os
 import pickle
 import signal
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from multiprocessing.context import BaseContext
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
+from bot.workers import launching
 from engine import Chart
 
 T = TypeVar("T")
+
+# No search has a time limit this short, so a job that took less cannot have met one.
+_BRIEF_SECONDS = 0.25
+_FAIR_SHARE = 0.9
+
+
+class Result(NamedTuple):
+    answer: bytes
+    starved: bool  # it spent a good part of its time waiting for a processor
 
 
 class Worker:
     """A pebble pool of one. A pool whose idle worker is killed breaks whole, so none is shared."""
 
-    def __init__(self, *, niceness: int) -> None:
-        self._niceness = niceness
-        self._pool = self._new_pool()
+    def __init__(self, *, niceness: int, warm: bool) -> None:
+        self._niceness, self._warm = niceness, warm
+        self._pool: ProcessPool | None = None
 
     async def start(self) -> None:
-        await asyncio.to_thread(lambda: self._pool.schedule(os.getpid).result())
+        """Wait until the process, or the one that replaces it, is ready for a job."""
+        if self._pool is None:
+            context = launching.context(warm=self._warm)
+            self._pool = ProcessPool(1, 0, _prepare, (self._niceness, self._warm), context)
+        pool = self._pool
+        await asyncio.to_thread(lambda: pool.schedule(os.getpid).result())
 
-    async def run(self, job: bytes, seconds: float) -> bytes:
+    async def run(self, job: bytes, seconds: float) -> Result:
         """The pickled result of a pickled job. `TimeoutError` if it was killed after `seconds`."""
+        if self._pool is None:
+            await self.start()
         try:
             return await self._attempt(job, seconds)
         except BrokenProcessPool:  # it died while idle, so the job is not to blame
@@ -40,11 +55,13 @@ class Worker:
             return await self._attempt(job, seconds)
 
     async def stop(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        await asyncio.to_thread(self._pool.join)
+        pool, self._pool = self._pool, None
+        if pool is not None:
+            pool.stop()  # type: ignore[no-untyped-call]
+            await asyncio.to_thread(pool.join)
 
-    async def _attempt(self, job: bytes, seconds: float) -> bytes:
-        if not self._pool.active:
+    async def _attempt(self, job: bytes, seconds: float) -> Result:
+        if self._pool is None or not self._pool.active:
             raise BrokenProcessPool
         try:
             return await asyncio.wrap_future(self._pool.schedule(_work, (job,), timeout=seconds))
@@ -54,11 +71,7 @@ class Worker:
 
     async def _replace(self) -> None:
         await self.stop()
-        self._pool = self._new_pool()
         await self.start()
-
-    def _new_pool(self) -> ProcessPool:
-        return ProcessPool(1, 0, _prepare, (self._niceness,), _context())
 
 
 def with_chart(job: Callable[[], T], draw: Callable[[T], Chart]) -> tuple[T, Chart]:
@@ -67,25 +80,17 @@ def with_chart(job: Callable[[], T], draw: Callable[[T], Chart]) -> tuple[T, Cha
     return result, draw(result)
 
 
-@cache
-def _context() -> BaseContext:
-    # Workers import from where we do, and not from whatever folder the bot was started in.
-    os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if sys.platform == "win32":
-        return multiprocessing.get_context("spawn")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "bot.workers.preload"])
-    return context
-
-
-def _prepare(niceness: int) -> None:
+def _prepare(niceness: int, warm: bool) -> None:
     # pebble's own handler would wait for HiGHS to return to Python before it let a kill through.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
         os.nice(niceness)
-    importlib.import_module("bot.workers.preload")
+    if warm:
+        importlib.import_module(launching.PRELOAD)  # a forked worker has it already
 
 
-def _work(job: bytes) -> bytes:
-    return pickle.dumps(pickle.loads(job)())
+def _work(job: bytes) -> Result:
+    began, used_before = time.perf_counter(), time.process_time()
+    answer = pickle.dumps(pickle.loads(job)())
+    took, used = time.perf_counter() - began, time.process_time() - used_before
+    return Result(answer, starved=took > _BRIEF_SECONDS and used < _FAIR_SHARE * took)

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -7,12 +8,22 @@ from bot.interactions.admission import CALLS_PER_PLAYER, UPLOAD_BYTES, Admission
 from bot.workers.lane import Lane
 
 
+@asynccontextmanager
+async def holding(lane, server):
+    """A worker for `server`; for a picture, if its name is a capital."""
+    worker = await lane.take(server, picture=server.isupper())
+    try:
+        yield worker
+    finally:
+        lane.give_back(server, worker)
+
+
 async def served(lane, servers):
     """The order in which jobs that arrive at once get a worker, and how many are refused."""
     order = []
 
     async def job(server):
-        async with lane.worker(server):
+        async with holding(lane, server):
             order.append(server)
             await asyncio.sleep(0)
 
@@ -26,7 +37,7 @@ async def test_servers_take_turns_however_early_one_floods():
 
 async def test_a_server_with_no_worker_goes_before_one_that_has_one():
     lane = Lane(["w1", "w2"], places=100)
-    async with lane.worker("a"):
+    async with holding(lane, "a"):
         assert (await served(lane, "xaab"))[0] == "xbaa"
 
 
@@ -35,19 +46,34 @@ async def test_one_server_takes_a_quarter_of_the_queue_and_the_queue_is_bounded(
     assert await served(Lane(["w"], places=4), "abcdefg") == ("abcde", 2)
 
 
-async def test_a_cancelled_waiter_loses_no_worker():
+async def test_answers_go_before_pictures_that_came_first():
+    assert await served(Lane(["w"], places=8), "ABCde") == ("AdeBC", 0)
+
+
+async def test_a_worker_is_left_for_other_servers():
+    lane = Lane(["w1", "w2"], places=8, per_server=1)
+    async with holding(lane, "a"):
+        second = asyncio.create_task(served(lane, "a"))
+        await asyncio.sleep(0.01)
+        assert await served(lane, "b") == ("b", 0)
+        assert not second.done()
+    assert await second == ("a", 0)
+
+
+async def test_a_cancelled_waiter_gives_up_its_place_and_loses_no_worker():
     lane = Lane(["w"], places=8)
-    async with lane.worker("a"):
+    async with holding(lane, "a"):
         waiter = asyncio.create_task(served(lane, "b"))
         await asyncio.sleep(0.01)
         waiter.cancel()
         await asyncio.sleep(0.01)
+        assert lane.waiting == 0
     assert await served(lane, "c") == ("c", 0)
 
 
 async def test_closing_turns_away_those_who_wait():
     lane = Lane(["w"], places=8)
-    async with lane.worker("a"):
+    async with holding(lane, "a"):
         waiters = asyncio.create_task(served(lane, "bc"))
         await asyncio.sleep(0.01)
         lane.close()
