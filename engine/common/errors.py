@@ -7,8 +7,12 @@ from engine import InputError
 
 
 @contextmanager
-def blaming(where: str) -> Iterator[None]:
+def locate_errors(where: str) -> Iterator[None]:
+    """Start the message of any `InputError` raised inside with `where`, such as `Row 3`."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{where}: {error}") from error
+        raise InputError(f"{where}: {error}", correction=error.correction) from error
+
+
+blaming = locate_errors

@@ -1,10 +1,11 @@
-"""Numbers as players write them, and chances as we show them."""
+"""Numbers as players write them."""
 
 import re
 from decimal import Decimal
 
 from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import chance as chance
+from engine.common.formatting import quoted
 
 _LONGEST = 24
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*", re.ASCII)
@@ -69,21 +70,3 @@ def check_range(what: str, value: float | None, low: float, high: float) -> None
     """Refuse a `value` that is given, and is not from `low` to `high`."""
     if value is not None and not low <= value <= high:
         raise InputError(f"{what} must be from {low:,.15g} to {high:,.15g}, not {value:,}.")
-
-
-def chance(p: float, *, against: float | None = None, places: int = 2) -> str:
-    """A chance in percent, never rounded to 0% or 100% unless it is.
-
-    A float cannot tell 1 - 1e-20 from 1, so pass the chance `against` wherever that can happen.
-    """
-    against = 1 - p if against is None else against
-    step = 10.0**-places
-    if p <= 0:
-        return "0%"
-    if against <= 0:
-        return "100%"
-    if against * 100 < step:
-        return f">{100 - step:.{places}f}%"
-    if p * 100 >= step:
-        return f"{p * 100:.{places}f}%"
-    return f"{p * 100:.2g}%" if p >= 1e-6 else f"{p * 100:.1e}%".replace("e-0", "e-")

@@ -19,9 +19,9 @@ import openpyxl
 
 from engine import InputError
 from engine.common import files, numbers
-from engine.common.errors import blaming
-from engine.common.names import fold, quoted
-from engine.common.words import series
+from engine.common.errors import locate_errors
+from engine.common.folding import fold
+from engine.common.formatting import quoted, series
 
 T = TypeVar("T")
 _Lines = Iterator[tuple[int, list[str]]]
@@ -64,7 +64,7 @@ class Row:
             )
         if not self.text(column):
             raise InputError(f"Row {self.line} has no {column}.")
-        with blaming(f"Row {self.line}, {column}"):
+        with locate_errors(f"Row {self.line}, {column}"):
             return parse(self.text(column))
 
     def whole(self, column: str) -> int:
