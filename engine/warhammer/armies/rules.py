@@ -35,6 +35,8 @@ class Rules:
     supports_must_attach: bool = False
 
     def admits(self, unit: Unit) -> bool:
+        if unit.only_in:
+            return False
         return not self.slots or unit.role in (*self.slots, TRANSPORT)
 
     def most(self, unit: Unit) -> int | None:

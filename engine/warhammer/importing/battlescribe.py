@@ -1,26 +1,34 @@
 """BattleScribe's documents, in XML or New Recruit's JSON, as one tree of dicts and lists.
 
-The JSON is taken as it is. XML is reshaped to match: an element's attributes are its keys, each
-child is a key that lists the grandchildren, and its text is `$text`.
+Both are reshaped alike as they are read, so that later steps can trust the shape: the keys in
+`_LISTS` hold lists of nodes, and every other key holds text. An XML element's attributes are its
+keys, each child is a key that lists the grandchildren, and its text is `$text`. The formats use
+`repeats` for a list and for a number, so the number is renamed `times`.
 """
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
-from xml.etree.ElementTree import ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
+from xml.parsers import expat
 
 from engine import InputError
 from engine.common import files
 from engine.common.names import quoted
+from engine.warhammer.units.library import MAX_PROSE, visible
 
 Node = dict[str, Any]
 
 MAX_NODES = 600_000  # the largest real catalogue has about 60,000
+_MAX_DEPTH = 100
+_LISTS = frozenset(
+    """associations catalogueLinks categories categoryEntries categoryLinks characteristics
+    conditionGroups conditions constraints costLimits costs entryLinks forces infoGroups infoLinks
+    localConditionGroups modifierGroups modifiers profiles repeats rules selectionEntries
+    selectionEntryGroups selections sharedInfoGroups sharedProfiles sharedRules
+    sharedSelectionEntries sharedSelectionEntryGroups""".split()  # noqa: SIM905
+)
 _KINDS = ("roster", "catalogue", "gameSystem")
 _EDITIONS: dict[str, Literal[10, 11]] = {
     "sys-352e-adc2-7639-d6a9": 10,
@@ -29,9 +37,17 @@ _EDITIONS: dict[str, Literal[10, 11]] = {
 _TOO_MANY = f"That file has more than {MAX_NODES:,} elements, the most I read."
 
 
+OWN_RULE, SHARED_RULE = "own rule", "shared rule"
+
+
+class DamagedFileError(InputError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"That roster or catalogue is damaged: {what}.")
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A profile: a stat line, a weapon or an ability. `cells` has lower-case keys."""
+    """A stat line, a weapon, an ability or a rule. `cells` has lower-case keys."""
 
     kind: str
     name: str
@@ -47,8 +63,9 @@ class Selection:
     number: int
     points: float
     blocks: list[Block]
-    rules: list[str]
+    rules: list[Block]
     children: list["Selection"] = field(default_factory=list)
+    group: str = ""  # the heading that a roster chose it under
 
     def walk(self) -> Iterator["Selection"]:
         yield self
@@ -68,29 +85,11 @@ def parse(data: bytes) -> tuple[str, Node] | None:
     raise InputError("That file is not a BattleScribe or New Recruit roster or catalogue.")
 
 
-@contextmanager
-def well_formed(what: str) -> Iterator[None]:
-    """Blame the file when its tree has the wrong shape, rather than test every value's type."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as e:
-        raise InputError(f"That {what} is damaged: a part is missing or out of place.") from e
-
-
 def edition(root: Node) -> Literal[10, 11] | None:
     """The edition of a roster or catalogue. One that names another game is refused."""
     if known := _EDITIONS.get(root.get("gameSystemId", "")):
         return known
-    game = str(root.get("gameSystemName", ""))
+    game = root.get("gameSystemName", "")
     for number in _EDITIONS.values():
         if f"{number}th" in game:
             return number
@@ -99,27 +98,47 @@ def edition(root: Node) -> Literal[10, 11] | None:
     return None
 
 
-def items(node: Node, key: str) -> list[Node]:
-    return node.get(key) or []
+def items(node: Node, key: str) -> Sequence[Node]:
+    found: Sequence[Node] = node.get(key, ())
+    return found
+
+
+def figure(text: str) -> float:
+    """A number in a document, where every value is text."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= 1e9:
+        raise DamagedFileError(f"{quoted(text)} stands where a number should")
+    return value
 
 
 def name_of(node: Node) -> str:
-    return " ".join(str(node.get("name", "")).split())
+    return visible(node.get("name", ""))
 
 
-def flag(value: object) -> bool:
-    return value is True or value == "true"
+def flag(value: str | None) -> bool:
+    return value == "true"
+
+
+def cost_of(node: Node, *names: str) -> float | None:
+    """The node's own cost in a currency of one of these lower-case names, if it states one."""
+    costs = (cost for cost in items(node, "costs") if name_of(cost).lower() in names)
+    return next((figure(cost.get("value", "")) for cost in costs), None)
 
 
 def points_of(node: Node) -> float | None:
-    """The node's own price, if it states one."""
-    costs = (cost for cost in items(node, "costs") if name_of(cost).lower() in ("pts", "points"))
-    return next((float(cost["value"]) for cost in costs), None)
+    return cost_of(node, "pts", "points")
+
+
+def rule(node: Node, kind: str) -> Block:
+    return Block(kind, name_of(node), {"description": node.get("description", "").strip()})
 
 
 def block(profile: Node) -> Block:
     cells = {
-        name_of(cell).lower(): str(cell.get("$text", "")).strip()
+        name_of(cell).lower(): cell.get("$text", "").strip()
         for cell in items(profile, "characteristics")
     }
     return Block(profile.get("typeName", ""), name_of(profile), cells)
@@ -129,26 +148,48 @@ def _json(text: str) -> Node:
     if text.count("{") + text.count("[") > MAX_NODES:
         raise InputError(_TOO_MANY)
     try:
-        document: Node = json.loads(text)
+        document: Node = json.loads(
+            text, object_hook=_reshaped, parse_int=str, parse_float=str, parse_constant=str
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"That JSON is damaged or cut short, at line {error.lineno}.") from error
-    except (RecursionError, ValueError) as error:
+    except RecursionError as error:
         raise InputError("That JSON is damaged.") from error
     return document
 
 
+def _reshaped(node: Node) -> Node:
+    """A JSON object in the shape that XML gives. The parser has made its numbers text already."""
+    if type(node.get("repeats")) is str:
+        node["times"] = node.pop("repeats")
+    for key, value in node.items():
+        if key in _LISTS:
+            if not value:
+                node[key] = ()
+            elif type(value) is not list or set(map(type, value)) != {dict}:
+                raise DamagedFileError(f"its {key} are not a list")
+        elif type(value) is not str and key not in _KINDS:
+            node[key] = "true" if value is True else ""
+    return node
+
+
 def _xml(text: str) -> Node:
     builder = _Builder()
-    parser = DefusedXMLParser(target=builder, forbid_dtd=True)
+    parser = expat.ParserCreate("utf-8")
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = _refuse_doctype  # and with it, every entity
+    parser.StartElementHandler = builder.start
+    parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
     try:
-        parser.feed(text)
-        parser.close()
-    except ParseError as error:
-        line = error.position[0]
-        raise InputError(f"That XML is damaged or cut short, at line {line}.") from error
-    except DefusedXmlException as error:
-        raise InputError("That XML has a DOCTYPE, which no roster or catalogue has.") from error
+        parser.Parse(text.encode(errors="replace"), True)
+    except expat.ExpatError as error:
+        raise InputError(f"That XML is damaged or cut short, at line {error.lineno}.") from error
     return builder.document
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise InputError("That XML has a DOCTYPE, which no roster or catalogue has.")
 
 
 class _Builder:
@@ -158,27 +199,37 @@ class _Builder:
         self.document: Node = {}
         self._stack: list[Any] = []
         self._count = 0
+        self._text: tuple[Node, str] | None = None  # where the open element's text goes
 
     def start(self, tag: str, attributes: Node) -> None:
+        stack = self._stack
         self._count += 1
         if self._count > MAX_NODES:
             raise InputError(_TOO_MANY)
+        if "repeats" in attributes:
+            attributes["times"] = attributes.pop("repeats")
+        if len(stack) > _MAX_DEPTH or not _LISTS.isdisjoint(attributes):
+            raise DamagedFileError("a part is out of place")
         opened: Node | list[Node] = attributes
-        if not self._stack:
-            self.document[tag.rpartition("}")[2]] = opened
-        elif isinstance(self._stack[-1], list):
-            self._stack[-1].append(opened)
+        if not stack:
+            self.document[tag.rpartition(":")[2]] = opened
+        elif type(stack[-1]) is list:
+            stack[-1].append(opened)
+            if tag.endswith("characteristic"):
+                self._text = attributes, "$text"
         else:
-            opened = self._stack[-1][tag.rpartition("}")[2]] = []
-        self._stack.append(opened)
+            opened, key = [], tag.rpartition(":")[2]
+            if key in _LISTS:
+                stack[-1][key] = opened
+            elif key == "description":
+                self._text = stack[-1], key
+        stack.append(opened)
 
     def data(self, text: str) -> None:
-        node = self._stack[-1]
-        if isinstance(node, dict) and "typeId" in node and "typeName" not in node:
-            node["$text"] = (node.get("$text", "") + text)[:4_000]
+        if self._text:
+            node, key = self._text
+            node[key] = (node.get(key, "") + text)[: MAX_PROSE + 1]
 
     def end(self, _tag: str) -> None:
+        self._text = None
         self._stack.pop()
-
-    def close(self) -> None:
-        """The parser calls this; the result is `document`."""

@@ -1,18 +1,49 @@
-"""A BSData catalogue: every unit of a faction, at each legal size, with its default wargear."""
+"""A BSData catalogue: every unit of a faction with its sizes and wargear, and its detachments."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from engine import InputError
 from engine.common.names import fold
 from engine.common.words import counted
-from engine.warhammer.importing import battlescribe, datasheets, defaults, printing
-from engine.warhammer.importing.battlescribe import Node, Selection, flag, items, name_of
+from engine.warhammer.importing import (
+    battlescribe,
+    datasheets,
+    defaults,
+    printing,
+    prose,
+    restrictions,
+)
+from engine.warhammer.importing.battlescribe import (
+    DamagedFileError,
+    Node,
+    Selection,
+    flag,
+    items,
+    name_of,
+)
+from engine.warhammer.importing.detachments import (
+    bars_enhancements,
+    find_detachments,
+    own_ids,
+    read_detachments,
+)
+from engine.warhammer.importing.entries import POINTS, Entry
+from engine.warhammer.importing.index import BudgetExceededError, CatalogueIndex
 from engine.warhammer.importing.manual import Listing, Manual
-from engine.warhammer.importing.options import POINTS, Book, Option, TooTangledError
 from engine.warhammer.importing.report import Import, Skipped
-from engine.warhammer.units.library import MAX_PRICES, Library, Loadout, Unit
+from engine.warhammer.importing.wargear import OptionTree
+from engine.warhammer.units.library import (
+    MAX_PRICES,
+    VERSION,
+    Detachment,
+    Library,
+    Loadout,
+    Prose,
+    Unit,
+)
 from engine.warhammer.units.naming import name_key
 
 _UNOFFICIAL = re.compile(r"\[(Legends|Crucible)\]", re.IGNORECASE)
@@ -20,100 +51,136 @@ _ALLIES = {"Library - Titans", "Unaligned Forces"}
 _SETTINGS = {"Configuration", "Reference", "Order of Battle", "Show/Hide Options", "Detachment"}
 
 
+@dataclass(frozen=True, slots=True)
+class _Default:
+    """A unit with its default wargear at one size."""
+
+    size: int
+    prices: tuple[int, ...]
+    tree: Selection
+    chosen: Mapping[Entry, int]
+
+
 def read_catalogue(catalogue: Node, linked: Sequence[Node], manual: Manual | None) -> Import:
-    book = Book(catalogue, linked)
-    units: dict[str, Unit] = {}
+    index = CatalogueIndex(catalogue, linked)
+    own_roots, *imported = _roots(catalogue, index)
+    roots = [(entry, source is own_roots) for source in (own_roots, *imported) for entry in source]
+    # A chapter shares its parent's detachments, but nobody shares their allies'.
+    parents = (s for s in imported if any(_on_the_list(entry, (), own=False) for entry in s))
+    detachments = find_detachments(chain(own_roots, chain.from_iterable(parents)))
+    read: dict[str, tuple[Unit, Entry]] = {}
     skipped: dict[str, Skipped] = {}
     incomplete: list[str] = []
-    for link, own in _roots(catalogue, book):
-        option = Option(book, link)
+    for entry, own in roots:
         try:
-            if fold(option.name) not in units and _on_the_list(option, own=own):
-                listing = manual.find(option.name) if manual else None
-                dangling = book.dangling
-                units[fold(option.name)] = _unit(book, link, listing)
-                incomplete += [option.name] * (book.dangling > dangling)
-        except TooTangledError:
+            dangling = index.dangling
+            if fold(entry.name) not in read and _on_the_list(entry, detachments, own=own):
+                with index.supposing(_needed(entry, detachments)):
+                    unit = _unit(entry, manual.find(entry.name) if manual else None)
+                read[fold(entry.name)] = unit, entry
+                if index.dangling > dangling:
+                    incomplete.append(entry.name)
+        except (BudgetExceededError, DamagedFileError):
             raise
         except InputError as error:
-            skipped.setdefault(fold(option.name), Skipped(option.name, str(error)))
+            skipped.setdefault(fold(entry.name), Skipped(entry.name, str(error)))
 
     links = items(catalogue, "catalogueLinks")
-    missing = ", ".join(name_of(link) for link in links if link.get("targetId") not in book.by_id)
-    if not units:
+    missing = ", ".join(name_of(link) for link in links if link.get("targetId") not in index.by_id)
+    if not read:
         cause = f" Its units are in files that it links to: {missing[:300]}." if missing else ""
         raise InputError(f"That catalogue has no units that I can read.{cause}")
+    entries = {unit.name: entry for _, (unit, entry) in sorted(read.items())}
+    units = [unit for _, (unit, _) in sorted(read.items())]
+    units = restrictions.with_restrictions(units, entries, detachments)
+    stored = _detachments(detachments, units, entries, manual)
+    faction = name_of(catalogue).rpartition(" - ")[2]
     library = Library(
-        datasheets.link_bodyguards(sorted(units.values(), key=lambda unit: fold(unit.name))),
+        datasheets.link_bodyguards(
+            [replace(unit, rules=prose.without_army_text(unit.rules)) for unit in units]
+        ),
         "catalogue",
         battlescribe.edition(catalogue),
+        version=VERSION,
+        faction=faction,
+        army_rules=_army_rules(catalogue, index, units, own_roots),
+        detachments=stored,
+        limits=restrictions.army_limits(units, entries, detachments),
     )
     notes = [*_price_notes(library, manual)]
     if missing:
         notes.append(f"I did not have the files that it links to: {missing}.")
     if missing and incomplete:
         notes.append(f"So some wargear may be missing from: {', '.join(incomplete)}.")
-    return Import(
-        library,
-        name_of(catalogue).rpartition(" - ")[2],
-        tuple(skip for key, skip in skipped.items() if key not in units),
-        notes=tuple(notes),
-    )
+    left_out = tuple(skip for key, skip in skipped.items() if key not in read)
+    return Import(library, faction, left_out, notes=tuple(notes))
 
 
-def _roots(catalogue: Node, book: Book) -> Iterator[tuple[Node, bool]]:
-    """The entries that an army may hold, each with whether it is the faction's own."""
+def _roots(catalogue: Node, index: CatalogueIndex) -> Iterator[list[Entry]]:
+    """The entries that an army may hold: the catalogue's own, then each linked file's."""
     imported = [
-        book.by_id.get(link.get("targetId", ""), {})
+        index.by_id.get(link.get("targetId", ""), {})
         for link in items(catalogue, "catalogueLinks")
         if flag(link.get("importRootEntries")) and name_of(link) not in _ALLIES
     ]
     for source in (catalogue, *imported):
-        for node in (*items(source, "entryLinks"), *items(source, "selectionEntries")):
-            yield node, source is catalogue
+        nodes = (*items(source, "entryLinks"), *items(source, "selectionEntries"))
+        yield [Entry(index, node) for node in nodes]
 
 
-def _on_the_list(option: Option, *, own: bool) -> bool:
+def _role(entry: Entry) -> str:
+    return next(iter(printing.categories(entry).values()), "") if not entry.dangles else ""
+
+
+def _is_setting(entry: Entry) -> bool:
+    role = _role(entry)
+    return bool({role, entry.name} & _SETTINGS) or (entry.kind == "upgrade" and not role)
+
+
+def _on_the_list(entry: Entry, detachments: Sequence[Entry], *, own: bool) -> bool:
     """Whether to read an entry. One of the faction's own units is refused with the reason."""
-    role = next(iter(printing.categories(option)), "") if not option.dangles else ""
-    if {role, option.name} & _SETTINGS or (option.kind == "upgrade" and not role):
+    if _is_setting(entry):
         return False
-    if unofficial := _UNOFFICIAL.search(option.name):
+    if unofficial := _UNOFFICIAL.search(entry.name):
         reason = unofficial[1].title()
-    elif option.dangles:
+    elif entry.dangles:
         reason = "in a linked file that I did not have"
-    elif option.hidden:
+    elif entry.hidden and not restrictions.admitting(entry, detachments):
         reason = "only for a particular detachment or game type"
     else:
-        return own or not role.startswith("Allies")
+        return own or not _role(entry).startswith("Allies")
     if own:
         raise InputError(reason)
     return False
 
 
-def _unit(book: Book, link: Node, listing: Listing | None) -> Unit:
-    largest: dict[int, tuple[int, tuple[int, ...], Selection]] = {}
+def _needed(entry: Entry, detachments: Sequence[Entry]) -> set[str]:
+    """The ids of a detachment that shows the unit, if it needs one."""
+    names = restrictions.admitting(entry, detachments) if entry.hidden else ()
+    return next((own_ids(each) for each in detachments if each.name in names), set())
+
+
+def _unit(entry: Entry, listing: Listing | None) -> Unit:
+    largest: dict[int, _Default] = {}
     categories: list[str] = []
-    armoury = {}
-    for option in defaults.sizes(book, link):
-        if not categories:
-            categories = printing.categories(option)
-            armoury = dict.fromkeys(datasheets.weapon_profiles(printing.every_block(option)))
-        size = defaults.size(option)
-        prices = _prices(option, size, listing, first=not largest)
+    for _ in defaults.sizes(entry):
+        categories = categories or list(printing.categories(entry).values())
+        size = defaults.size(entry)
+        prices = _prices(entry, size, listing, first=not largest)
         # A size between two listed ones pays the higher price, so only the largest is worth it.
-        if prices and (prices[0] not in largest or size > largest[prices[0]][0]):
-            largest[prices[0]] = size, prices, printing.selection(option)
+        if prices and (prices[0] not in largest or size > largest[prices[0]].size):
+            tree = printing.selection(entry)
+            largest[prices[0]] = _Default(size, prices, tree, dict(entry.chosen()))
     if not any(largest):
         raise InputError("no price")
 
-    by_size: dict[int, Loadout] = {}
-    for _, (_, prices, tree) in sorted(largest.items()):
-        loadout = Loadout(prices, models=datasheets.models_of(tree))
-        by_size.setdefault(loadout.size, loadout)
+    by_size: dict[int, tuple[Loadout, _Default]] = {}
+    for _, default in sorted(largest.items()):
+        loadout = Loadout(default.prices, models=datasheets.models_of(default.tree))
+        by_size.setdefault(loadout.size, (loadout, default))
     loadouts = [
         replace(loadout, label=counted(size, "model") if len(by_size) > 1 else "")
-        for size, loadout in by_size.items()
+        for size, (loadout, _) in by_size.items()
     ]
     if not all(models.defence for loadout in loadouts for models in loadout.models):
         raise InputError("no stat line")
@@ -124,28 +191,75 @@ def _unit(book: Book, link: Node, listing: Listing | None) -> Unit:
         for gear in models.wargear
         for mode in gear.modes
     }
+    offered = OptionTree(entry)
     unit = replace(
-        datasheets.unit_of(largest[min(largest)][2], categories, loadouts),
-        other_weapons=tuple(mode for mode in armoury if (mode.name, mode.phase) not in carried),
+        datasheets.unit_of(largest[min(largest)].tree, categories, loadouts),
+        other_weapons=tuple(
+            {m: None for m in offered.weapons() if (m.name, m.phase) not in carried}
+        ),
+        rules=offered.rules(),
+        options=offered.options(
+            [(default.prices, default.chosen) for _, default in by_size.values()],
+            lambda part: (
+                listing.price_of(part.name) if listing else round(printing.own_points(part))
+            ),
+        ),
     )
+    defaults.start(entry)
     if listing and listing.attaches_as:
         return replace(unit, attaches_as=listing.attaches_as, bodyguards=listing.bodyguards)
     return unit
 
 
 def _prices(
-    unit: Option, size: int, listing: Listing | None, *, first: bool
+    unit: Entry, size: int, listing: Listing | None, *, first: bool
 ) -> tuple[int, ...] | None:
     """The price of each copy, or None for a size larger than the manual allows."""
     stated = printing.points(unit, copy=1)
     if listing is None:
-        varies = any(POINTS in unit.book.modifiers(node) for node in unit.nodes)
-        prices = [stated, *(printing.points(unit, n) for n in range(2, MAX_PRICES * varies))]
+        varies = any(POINTS in unit.index.modifiers(node) for node in unit.nodes)
+        copies = range(2, MAX_PRICES) if varies else ()
+        prices = [stated, *(printing.points(unit, copy) for copy in copies)]
         return tuple(prices[: prices.index(prices[-1]) + 1])
     # The manual counts some units, such as a gun and its crew, as fewer models than they have.
     listed = listing.prices(min(size, max(listing.sizes)[0]) if first else size, near=stated)
-    extras = sum(listing.wargear.get(name_key(o.name), 0) * number for o, number in unit.chosen())
+    extras = sum(listing.price_of(part.name) * number for part, number in unit.chosen())
     return listed and tuple(price + extras for price in listed)
+
+
+def _detachments(
+    detachments: Sequence[Entry],
+    units: Sequence[Unit],
+    entries: Mapping[str, Entry],
+    manual: Manual | None,
+) -> tuple[Detachment, ...]:
+    """The detachments, whose enhancements name only units that there are and that may bear them."""
+    barred = {u.name for u in units if u.has("Epic Hero") or bars_enhancements(u.rules)}
+    names = {name_key(unit.name): unit.name for unit in units}
+    return tuple(
+        replace(
+            detachment,
+            enhancements=tuple(
+                replace(
+                    each,
+                    bearers=tuple(name for name in each.bearers if name not in barred),
+                    bodyguards=tuple(filter(None, map(names.get, map(name_key, each.bodyguards)))),
+                )
+                for each in detachment.enhancements
+            ),
+        )
+        for detachment in read_detachments(detachments, entries, manual)
+    )
+
+
+def _army_rules(
+    catalogue: Node, index: CatalogueIndex, units: Sequence[Unit], roots: Sequence[Entry]
+) -> tuple[Prose, ...]:
+    """Those that the catalogue states or its units cite, and the tables that go with them."""
+    sources = [Entry(index, catalogue), *(e for e in roots if _is_setting(e) and not e.hidden)]
+    stated = [r for e in sources for r in prose.stated_rules(printing.alone(e, ()), "army")]
+    cited = [rule for unit in units for rule in unit.rules if rule.kind == "army"]
+    return tuple({r.name: replace(r, bearers=()) for r in (*stated, *cited) if r.text}.values())
 
 
 def _price_notes(library: Library, manual: Manual | None) -> Iterator[str]:

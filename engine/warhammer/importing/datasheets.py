@@ -16,7 +16,6 @@ from engine.warhammer.importing.battlescribe import Block, Selection
 from engine.warhammer.profiles import Phase, Rule
 from engine.warhammer.units.library import (
     MAX_MODELS,
-    PHASES,
     Attachment,
     Defence,
     Loadout,
@@ -24,11 +23,10 @@ from engine.warhammer.units.library import (
     Profile,
     Unit,
     Wargear,
+    weapon_name,
 )
 from engine.warhammer.units.naming import name_key
 
-_WEAPONS = ("Ranged Weapons", "Melee Weapons")
-_MODE = re.compile(r"\s?[-–]\s.*")
 _HUNTER = re.compile(r"\s?\((Hunter: [^()]+)\)", re.IGNORECASE)
 _ROLL = re.compile(r"([2-6])\+")
 _FEEL_NO_PAIN = re.compile(r"feel no pain \(?([2-6])\+\)?", re.IGNORECASE)
@@ -39,7 +37,7 @@ _GRANTS = {
     "feel_no_pain": re.compile(_OWNER + r"(?:the )?feel no pain ([2-6])(?: ability)?"),
     "wounds": re.compile(_OWNER + r"a wounds characteristic of ([1-9]\d?)"),
 }
-_OFF_THE_TABLE = {"Sir Hekhtur"}  # he steps out only when his Knight falls
+OFF_THE_TABLE = {"Sir Hekhtur"}  # he steps out only when his Knight falls
 _ATTACHMENTS: tuple[Attachment, ...] = ("support", "leader")
 _COUNTED = {*_ATTACHMENTS, *map(fold, Rule)}
 
@@ -50,22 +48,60 @@ def models_of(unit: Selection) -> tuple[Models, ...]:
     if sum(figure.number for figure in figures) > MAX_MODELS:
         raise InputError(f"It has more than {MAX_MODELS} models.")
     shared = [] if figures[0] is unit else list(_own(unit, figures))
-    figures = [figure for figure in figures if figure.name not in _OFF_THE_TABLE] or figures
+    figures = [figure for figure in figures if figure.name not in OFF_THE_TABLE] or figures
     stat_lines = [block for node in unit.walk() for block in node.blocks if block.kind == "Unit"]
-    groups: Counter[tuple[str, Defence | None, tuple[Wargear, ...]]] = Counter()
+    groups: Counter[Models] = Counter()
     for figure in figures:
         own = list(_own(figure, figures))
-        defence = _defence(figure, own, shared, stat_lines)
+        model = model_of(figure, own, shared, stat_lines)
         # What the unit holds as a whole, such as a drone's gun, goes to its first models.
         carried = own + shared if figure is figures[0] else own
-        for wargear in _deal(carried, figure.number):
-            groups[figure.name, defence, wargear] += 1
-    return tuple(Models(name, n, defence, gear) for (name, defence, gear), n in groups.items())
+        for wargear, equipment in _deal(carried, figure.number):
+            groups[replace(model, wargear=wargear, equipment=equipment)] += 1
+    return tuple(replace(model, count=count) for model, count in groups.items())
+
+
+def model_of(
+    figure: Selection, own: Sequence[Selection], shared: Sequence[Selection], lines: Sequence[Block]
+) -> Models:
+    """One model's characteristics, from its `own` stat line or else the nearest of `lines`."""
+    lines = [block for node in own for block in node.blocks if block.kind == "Unit"] or lines
+    if not lines:
+        return Models(figure.name, 1)
+    name = fold(figure.name).partition(" w ")[0].partition(" with ")[0]
+    cells = max(lines, key=lambda line: fuzz.ratio(name, fold(line.name))).cells
+    return Models(
+        figure.name,
+        1,
+        _defence(cells, name, own, shared),
+        move=_leading_number(cells.get("m", "")),
+        leadership=_leading_number(cells.get("ld", "")),
+        objective_control=_leading_number(cells.get("oc", "")),
+    )
+
+
+def is_weapon(block: Block) -> bool:
+    """By its columns, since some tables of weapons have another heading, such as C'tan Powers."""
+    return block.kind.endswith(" Weapons") or block.cells.keys() >= {"a", "s", "ap", "d"}
+
+
+def weapons_of(selection: Selection) -> list[tuple[Profile, ...]]:
+    """The weapons that one selection gives, each as its modes."""
+    weapons: dict[tuple[Phase, str], list[Profile]] = {}
+    for profile in weapon_profiles(selection.blocks):
+        stem = fold(weapon_name(profile)).lstrip("0123456789 ")
+        weapons.setdefault((profile.phase, stem), []).append(profile)
+    return [tuple(modes) for modes in weapons.values()]
+
+
+def grants_defence(text: str) -> bool:
+    """Whether an ability is wholly a part of its bearer's `Defence`."""
+    return len(text) < 100 and any(grant.fullmatch(fold(text)) for grant in _GRANTS.values())
 
 
 def weapon_profiles(blocks: Iterable[Block]) -> Iterator[Profile]:
     for block in blocks:
-        if block.kind in _WEAPONS:
+        if is_weapon(block):
             cells = {key: " ".join(text.split()) for key, text in block.cells.items()}
             abilities = [cells.get("keywords", "").strip("-, "), *_HUNTER.findall(block.name)]
             yield Profile(
@@ -91,7 +127,8 @@ def unit_of(tree: Selection, categories: Sequence[str], loadouts: Iterable[Loado
         for block in node.blocks
         if block.kind == "Abilities"
     }
-    headings = {fold(name) for name in (*prose, *tree.rules)}
+    core = {rule.name: "" for rule in tree.rules}
+    headings = {fold(name) for name in (*prose, *core)}
     joins = " ".join(text for name, text in prose.items() if fold(name) in _ATTACHMENTS)
     return Unit(
         name=tree.name,
@@ -102,10 +139,10 @@ def unit_of(tree: Selection, categories: Sequence[str], loadouts: Iterable[Loado
         bodyguards=tuple(line[:100] for line in re.split(r"[\n■▪•:,;]| - ", joins)),
         abilities=tuple(
             name
-            for name, text in (prose | dict.fromkeys(tree.rules, "")).items()
+            for name, text in (prose | core).items()
             if fold(name).rstrip("0123456789 ") not in _COUNTED
             and not fold(name).startswith("invulnerable save")
-            and not any(grant.fullmatch(fold(text)) for grant in _GRANTS.values())
+            and not grants_defence(text)
         ),
     )
 
@@ -131,7 +168,7 @@ def _is_model(node: Selection, unit: Selection) -> bool:
     inner = [child for child in node.walk() if child.kind == "model" and child is not node]
     if node.kind == "model":  # unless it is an unarmed wrapper round the real ones
         held = (block for part in _own(node, inner) for block in part.blocks)
-        return not inner or any(block.kind in _WEAPONS for block in held)
+        return not inner or any(map(is_weapon, held))
     # Some models are filed as upgrades, and only a stat line gives them away.
     return (
         unit.kind == "unit"
@@ -149,35 +186,46 @@ def _own(node: Selection, figures: Sequence[Selection]) -> Iterator[Selection]:
             yield from _own(child, figures)
 
 
-def _deal(selections: Iterable[Selection], models: int) -> list[tuple[Wargear, ...]]:
-    """Each model's weapons. A roster gives only totals, so they are dealt out in turn."""
+def _deal(
+    selections: Iterable[Selection], models: int
+) -> list[tuple[tuple[Wargear, ...], tuple[str, ...]]]:
+    """Each model's weapons and items. A roster gives only totals, so they are dealt in turn."""
     hands: list[Counter[tuple[Profile, ...]]] = [Counter() for _ in range(models)]
-    turn = dict.fromkeys(PHASES, 0)
+    equipment: list[list[str]] = [[] for _ in range(models)]
+    turn: Counter[str] = Counter()
+
+    def shares(kind: str, number: int) -> list[int]:
+        each, spare = divmod(number, models)
+        first, turn[kind] = turn[kind], turn[kind] + spare
+        return [each + ((place - first) % models < spare) for place in range(models)]
+
     for selection in selections:
-        weapons: dict[tuple[Phase, str], list[Profile]] = {}
-        for profile in weapon_profiles(selection.blocks):
-            stem = fold(_MODE.sub("", profile.name)).lstrip("0123456789 ")
-            weapons.setdefault((profile.phase, stem), []).append(profile)
-        for (phase, _), modes in weapons.items():
-            each, spare = divmod(selection.number, models)
-            for place, hand in enumerate(hands):
-                hand[tuple(modes)] += each + ((place - turn[phase]) % models < spare)
-            turn[phase] += spare
-    return [tuple(Wargear(count, modes) for modes, count in (+hand).items()) for hand in hands]
+        dealt = None
+        for modes in weapons_of(selection):
+            dealt = shares(modes[0].phase, selection.number)
+            for hand, share in zip(hands, dealt, strict=True):
+                hand[modes] += share
+        if selection.kind == "upgrade" and selection.name != "Warlord":
+            for held, share in zip(equipment, dealt or shares("", selection.number), strict=True):
+                held += [selection.name] * min(share, MAX_MODELS)
+    return [
+        (tuple(Wargear(count, modes) for modes, count in (+hand).items()), tuple(sorted(held)))
+        for hand, held in zip(hands, equipment, strict=True)
+    ]
+
+
+def _leading_number(text: str) -> int | None:
+    found = re.match(r"[0-9]{1,3}", text)
+    return int(found[0]) if found else None
 
 
 def _defence(
-    figure: Selection, own: list[Selection], shared: list[Selection], stat_lines: list[Block]
+    cells: dict[str, str], name: str, own: Sequence[Selection], shared: Sequence[Selection]
 ) -> Defence | None:
-    lines = [block for node in own for block in node.blocks if block.kind == "Unit"] or stat_lines
-    if not lines:
+    toughness, save, wounds = (_leading_number(cells.get(key, "")) for key in ("t", "sv", "w"))
+    if toughness is None or wounds is None:
         return None
-    name = fold(figure.name).partition(" w ")[0].partition(" with ")[0]
-    cells = max(lines, key=lambda line: fuzz.ratio(name, fold(line.name))).cells
-    toughness, save, wounds = (re.match(r"\d{1,3}", cells.get(key, "")) for key in ("t", "sv", "w"))
-    if not toughness or not wounds:
-        return None
-    defence = Defence(int(toughness[0]), min(int(save[0]), 7) if save else 7, int(wounds[0]))
+    defence = Defence(toughness, min(save or 7, 7), wounds)
     for node in (*shared, *own):
         # Wargear held by the unit as a whole has one bearer, and we cannot tell which.
         if node.kind != "upgrade" or node in own:
@@ -190,10 +238,10 @@ def _defence(
 
 def _with_abilities(defence: Defence, node: Selection, model: str) -> Defence:
     abilities = [block for block in node.blocks if block.kind == "Abilities"]
-    for name in (*node.rules, *(block.name for block in abilities)):
-        if found := _FEEL_NO_PAIN.fullmatch(name):
+    for block in (*node.rules, *abilities):
+        if found := _FEEL_NO_PAIN.fullmatch(block.name):
             defence = replace(defence, feel_no_pain=int(found[1]))
-    if "Stealth" in node.rules and node.kind != "upgrade":
+    if any(rule.name == "Stealth" for rule in node.rules) and node.kind != "upgrade":
         defence = replace(defence, stealth=True)
     for ability in abilities:
         text = ability.cells.get("description", "")

@@ -81,8 +81,7 @@ def linked_files(catalogue: bytes, edition: Literal[10, 11]) -> list[str]:
     if start < 0 or not closed:
         return []
     _, root = battlescribe.parse(wrapper % (links + closing)) or ("", {})
-    with battlescribe.well_formed("catalogue"):
-        names = [battlescribe.name_of(link) for link in battlescribe.items(root, "catalogueLinks")]
+    names = [battlescribe.name_of(link) for link in battlescribe.items(root, "catalogueLinks")]
     return [
         f"{_FILE_NAMES.get(name, name)}.{'cat' if edition == 10 else 'json'}"
         for name in names

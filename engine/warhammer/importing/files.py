@@ -1,6 +1,8 @@
 """Any file of units: what it is shows in its contents, whatever it is called."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from engine import InputError
@@ -22,6 +24,19 @@ _MANUALS = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv")
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A catalogue is a million small objects, which the collector would go through many times."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def read_library(
     data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None = None
 ) -> Import:
@@ -56,16 +71,14 @@ def _read_documents(
     if len(rosters) > 1:
         raise InputError("That zip holds several rosters. Import them one at a time.")
     if rosters:
-        with battlescribe.well_formed("roster"):
-            return read_roster(rosters[0])
-    with battlescribe.well_formed("catalogue"):
-        catalogue = _faction([root for kind, root in documents if kind == "catalogue"])
-        others = [*documents, *filter(None, map(battlescribe.parse, linked))]
-        return read_catalogue(
-            catalogue,
-            [root for _, root in others if root is not catalogue],
-            read_manual(manual) if manual else None,
-        )
+        return read_roster(rosters[0])
+    catalogue = _faction([root for kind, root in documents if kind == "catalogue"])
+    others = [*documents, *filter(None, map(battlescribe.parse, linked))]
+    return read_catalogue(
+        catalogue,
+        [root for _, root in others if root is not catalogue],
+        read_manual(manual) if manual else None,
+    )
 
 
 def _faction(catalogues: Sequence[Node]) -> Node:

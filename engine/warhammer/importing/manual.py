@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-
-import yaml
+from dataclasses import dataclass, replace
+from typing import Any
 
 from engine import InputError
 from engine.common import files
-from engine.warhammer.importing.battlescribe import Node, items, well_formed
-from engine.warhammer.units.library import MAX_PRICES, Attachment
+from engine.warhammer.units.library import MAX_PRICES, Attachment, Enhancement
 from engine.warhammer.units.naming import name_key
 
 MAX_BYTES = 500_000  # ten times the largest real one
 _MAX_DEPTH = 20
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_UPGRADE = " (Upgrade)"
+
+_Row = Mapping[str, Any]
+
+
+class DamagedManualError(InputError):
+    def __init__(self) -> None:
+        super().__init__("That points manual is damaged: a part is missing or out of place.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,55 +39,129 @@ class Listing:
         fits = [(size, abs(by_copy[0] - near), by_copy) for size, by_copy in self.sizes]
         return min((fit for fit in fits if fit[0] >= models), default=(0, 0, None))[2]
 
+    def price_of(self, item: str) -> int:
+        return self.wargear.get(name_key(item), 0)
+
+
+@dataclass(frozen=True, slots=True)
+class DetachmentListing:
+    detachment_points: int
+    unique: str  # an army may have only one detachment with this tag
+    enhancements: Mapping[str, tuple[int, bool, tuple[str, ...]]]
+
+    def priced(self, enhancement: Enhancement) -> Enhancement:
+        if not (listed := self.enhancements.get(name_key(enhancement.name))):
+            return enhancement
+        points, upgrade, bodyguards = listed
+        return replace(enhancement, points=points, upgrade=upgrade, bodyguards=bodyguards)
+
 
 @dataclass(frozen=True, slots=True)
 class Manual:
     version: str
     listings: Mapping[str, Listing]  # by `name_key`
+    detachments: Mapping[str, DetachmentListing]
 
     def find(self, name: str) -> Listing | None:
         return self.listings.get(name_key(name)) or self.listings.get(name_key(f"Chaos {name}"))
+
+    def detachment(self, name: str) -> DetachmentListing | None:
+        return self.detachments.get(name_key(name))
 
 
 def read_manual(data: bytes) -> Manual:
     if len(data) > MAX_BYTES:
         raise InputError(f"That points manual is over {MAX_BYTES // 1000} kB, the most I read.")
-    text = files.decode(data)
-    with well_formed("points manual"):
-        try:
-            _check_plain(text)
-            document = yaml.load(text, _LOADER)
-        except yaml.YAMLError as error:
-            raise ValueError from error
-        listings: dict[str, Listing] = {}
-        for unit in document["units"]:  # a second entry of one name is its price as an ally
-            listings.setdefault(name_key(unit["name"]), _listing(unit))
-        return Manual(str(document.get("version", ""))[:20], listings)
+    document = _load(files.decode(data))
+    listings: dict[str, Listing] = {}
+    for unit in _rows(document, "units"):  # a second entry of one name is its price as an ally
+        listings.setdefault(name_key(_text(unit, "name")), _listing(unit))
+    if not listings:
+        raise DamagedManualError
+    detachments = {
+        name_key(_text(d, "name")): _detachment(d) for d in _rows(document, "detachments")
+    }
+    return Manual(_text(document, "version")[:20], listings, detachments)
 
 
-def _check_plain(text: str) -> None:
-    """Refuse aliases, which multiply, and deep nesting, which overflows the C parser's stack."""
+def _load(text: str) -> _Row:
+    """The document with every value as text."""
+    import yaml
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     depth = 0
-    for event in yaml.parse(text, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
-            raise ValueError
+    try:
+        # Aliases multiply, and deep nesting overflows the C parser's stack.
+        for event in yaml.parse(text, loader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MAX_DEPTH or isinstance(event, yaml.AliasEvent):
+                raise DamagedManualError
+        document = yaml.load(text, loader)
+    except yaml.YAMLError as error:
+        raise DamagedManualError from error
+    if not isinstance(document, dict):
+        raise DamagedManualError
+    return document
 
 
-def _listing(unit: Node) -> Listing:
-    tiers = {int(re.findall(r"\d+", tier["range"])[0]): tier["costs"] for tier in unit["pricing"]}
+def _list(row: _Row, key: str, kind: type) -> list[Any]:
+    found = row.get(key) or []
+    if not isinstance(found, list) or not all(isinstance(each, kind) for each in found):
+        raise DamagedManualError
+    return found
+
+
+def _rows(row: _Row, key: str) -> list[_Row]:
+    return _list(row, key, dict)
+
+
+def _text(row: _Row, key: str) -> str:
+    if not isinstance(found := row.get(key, ""), str):
+        raise DamagedManualError
+    return found
+
+
+def _whole(row: _Row, key: str) -> int:
+    """The first number in a value, so 3 for the range `[3,)`."""
+    if not (found := re.search(r"[0-9]{1,6}", _text(row, key))):
+        raise DamagedManualError
+    return int(found[0])
+
+
+def _listing(unit: _Row) -> Listing:
+    tiers = {_whole(tier, "range"): _rows(tier, "costs") for tier in _rows(unit, "pricing")}
+    if min(tiers, default=0) != 1 or len({len(costs) for costs in tiers.values()}) > 1:
+        raise DamagedManualError
     by_copy = [
         tiers[max(first for first in tiers if first <= copy)]
         for copy in range(1, min(max(tiers), MAX_PRICES) + 1)
     ]
-    return Listing(
-        sizes=tuple(
-            (int(rows[0]["models"]), tuple(int(row["points"]) for row in rows))
-            for rows in zip(*by_copy, strict=True)
-            if not rows[0].get("addon")
-        ),
-        wargear={name_key(row["item"]): int(row["points"]) for row in items(unit, "wargear")},
-        attaches_as=unit["role"] if unit.get("role") in ("leader", "support") else None,
-        bodyguards=tuple(map(str, items(unit, "attachTo"))),
+    sizes = tuple(
+        (_whole(rows[0], "models"), tuple(_whole(row, "points") for row in rows))
+        for rows in zip(*by_copy, strict=True)
+        if _text(rows[0], "addon") != "true"
     )
+    if not sizes:
+        raise DamagedManualError
+    extras = [(_text(row, "item"), row) for row in _rows(unit, "wargear")]
+    extras += [(_text(row, "desc"), row) for row in by_copy[0] if _text(row, "addon") == "true"]
+    roles: dict[str, Attachment] = {"leader": "leader", "support": "support"}
+    return Listing(
+        sizes,
+        {name_key(name): _whole(row, "points") for name, row in extras if name},
+        roles.get(_text(unit, "role")),
+        tuple(_list(unit, "attachTo", str)),
+    )
+
+
+def _detachment(row: _Row) -> DetachmentListing:
+    enhancements = {
+        name_key(_text(each, "name").removesuffix(_UPGRADE)): (
+            _whole(each, "points"),
+            _text(each, "name").endswith(_UPGRADE),
+            tuple(_list(each, "leaderTo", str)),
+        )
+        for each in _rows(row, "enhancements")
+    }
+    return DetachmentListing(_whole(row, "dp"), _text(row, "unique"), enhancements)

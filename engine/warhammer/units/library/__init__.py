@@ -19,6 +19,7 @@ from engine.warhammer.units.library.checks import (
     MAX_POINTS,
     MAX_PRICES,
     MAX_PROSE,
+    visible,
 )
 from engine.warhammer.units.library.libraries import VERSION, Attachment, Buff, Library, Pick, Unit
 from engine.warhammer.units.library.loadouts import (
@@ -28,6 +29,7 @@ from engine.warhammer.units.library.loadouts import (
     Models,
     Profile,
     Wargear,
+    weapon_name,
 )
 from engine.warhammer.units.library.options import Item, Limit, Option, Size, Tally, WargearOptions
 
@@ -66,4 +68,6 @@ __all__ = [
     "Unit",
     "Wargear",
     "WargearOptions",
+    "visible",
+    "weapon_name",
 ]

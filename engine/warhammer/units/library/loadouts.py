@@ -16,6 +16,8 @@ from engine.warhammer.units.library.checks import (
     check_text,
 )
 
+_MODE = re.compile(r"\s?[-–]\s.*")
+
 PHASES: tuple[Phase, ...] = ("shooting", "melee")
 
 
@@ -46,6 +48,11 @@ class Profile:
         """The weapon's range, if it has one."""
         found = re.match(r"\d{1,3}", self.range)
         return int(found[0]) if found else None
+
+
+def weapon_name(mode: Profile) -> str:
+    """The weapon that a profile is a mode of: `Maul` for `Maul - sweep`."""
+    return _MODE.sub("", mode.name)
 
 
 @dataclass(frozen=True, slots=True)

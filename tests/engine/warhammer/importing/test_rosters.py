@@ -105,7 +105,7 @@ def test_what_is_missing_or_unreadable_is_reported():
         (XML[:900], "XML is damaged or cut short"),
         (b'{"a":' * 100_000, "JSON is damaged"),
         (b'{"name": "x"}', "not a BattleScribe"),
-        (b'{"roster": {"forces": 3}}', "roster is damaged"),
+        (b'{"roster": {"forces": 3}}', "is damaged: its forces"),
         (b'{"roster": {}}', "no units"),
         (b'{"roster": {"gameSystemName": "Age of Sigmar"}}', "Age of Sigmar"),
         (b'<!DOCTYPE a [<!ENTITY b "c">]><roster>&b;</roster>', "DOCTYPE"),

@@ -1,0 +1,66 @@
+"""An army's units, one by one as fielded, gathered into a library."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.common.names import fold
+from engine.warhammer.units.library import MAX_NAME, MAX_PRICES, Loadout, Unit, weapon_name
+
+
+def gather(copies: Sequence[Unit]) -> tuple[list[Unit], list[str]]:
+    """The distinct units among `copies`, which have one loadout each, and each copy's title."""
+    places: dict[str, list[int]] = {}
+    for place, copy in enumerate(copies):
+        places.setdefault(fold(copy.name), []).append(place)
+    units, titles = [], [""] * len(copies)
+    for alike in places.values():
+        unit, loadouts = _merge([copies[place] for place in alike])
+        units.append(unit)
+        for place, loadout in zip(alike, loadouts, strict=True):
+            titles[place] = unit.title(loadout)
+    return units, titles
+
+
+def _merge(copies: Sequence[Unit]) -> tuple[Unit, list[Loadout]]:
+    """One unit whose loadouts are the variants among `copies`, and the variant of each copy."""
+    variants = [replace(copy.loadouts[0], label="") for copy in copies]
+    prices = [variant.points[0] for variant in variants]
+    alike = len({replace(variant, points=(0,)) for variant in variants}) == 1
+    if alike and prices[0] < prices[-1] and prices == sorted(prices):  # later copies cost more
+        rising = tuple(prices[: min(prices.index(prices[-1]) + 1, MAX_PRICES)])
+        variants = [replace(variants[0], points=rising)] * len(variants)
+    owned = Counter(variants)
+    loadouts = {
+        variant: replace(variant, label=label, owned=owned[variant])
+        for variant, label in zip(owned, _labels(list(owned)), strict=True)
+    }
+    unit = replace(
+        copies[0],
+        loadouts=tuple(loadouts.values()),
+        owned=len(copies),
+        abilities=tuple({name: None for copy in copies for name in copy.abilities}),
+        rules=tuple({rule: None for copy in copies for rule in copy.rules}),
+    )
+    return unit, [loadouts[variant] for variant in variants]
+
+
+def _labels(variants: Sequence[Loadout]) -> list[str]:
+    """The first thing that tells the variants apart: size, a weapon, price, or else order."""
+    if len(variants) == 1:
+        return [""]
+    weapons = [
+        [weapon_name(gear.modes[0]) for models in variant.models for gear in models.wargear]
+        for variant in variants
+    ]
+    carriers = Counter(name for carried in weapons for name in set(carried))
+    rarest = [min(carried, key=carriers.__getitem__, default="unarmed") for carried in weapons]
+    for labels in (
+        [f"{variant.size} models" for variant in variants],
+        [name if carriers[name] < len(variants) else "standard" for name in rarest],
+        [variant.enhancement[:MAX_NAME] or "plain" for variant in variants],
+        [f"{variant.points[0]} points" for variant in variants],
+    ):
+        if len(set(map(fold, labels))) == len(labels):
+            return labels
+    return [f"variant {number}" for number in range(1, len(variants) + 1)]

@@ -1,0 +1,153 @@
+"""A catalogue's detachments: their rules, their cost, and the enhancements that each allows."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from engine.common.names import fold
+from engine.warhammer.importing import battlescribe, printing, prose
+from engine.warhammer.importing.entries import ARMY_SCOPES, Entry
+from engine.warhammer.importing.manual import Manual
+from engine.warhammer.units.library import Detachment, Enhancement, Prose
+from engine.warhammer.units.naming import name_key
+
+HEADING = re.compile(r"Detachments?( Choice)?", re.IGNORECASE)
+_BARRED = re.compile(r"cannot be given (an )?enhancement", re.IGNORECASE)
+
+
+def find_detachments(roots: Iterable[Entry]) -> list[Entry]:
+    """The choices under the first entry called Detachment that has any."""
+    choices = (list(_leaves(root)) for root in roots if HEADING.fullmatch(root.name))
+    found = next(filter(None, choices), [])
+    return list({fold(entry.name): entry for entry in found if fold(entry.name)}.values())
+
+
+def own_ids(entry: Entry) -> set[str]:
+    """What a condition calls this entry and not every other."""
+    return entry.ids - {"any", "upgrade", "model", "unit", "model-or-unit"}
+
+
+def mentioned(detachments: Iterable[Entry], ids: set[str]) -> list[Entry]:
+    return [each for each in detachments if not ids.isdisjoint(each.ids)]
+
+
+def read_detachments(
+    detachments: Sequence[Entry], units: Mapping[str, Entry], manual: Manual | None
+) -> tuple[Detachment, ...]:
+    offered = _enhancements(detachments, units)
+    gained = [gain for name, unit in units.items() for gain in _gains(name, unit, detachments)]
+    sets = {entry: _exclusive_sets(entry, manual) for entry in detachments}
+    read = []
+    for entry in detachments:
+        listing = manual.detachment(entry.name) if manual else None
+        cost = battlescribe.cost_of(entry.nodes[0], "detachment points")
+        with entry.index.supposing(own_ids(entry)):
+            rules = tuple(
+                dict.fromkeys(prose.stated_rules(printing.alone(entry, ()), "detachment"))
+            )
+        enhancements = offered[entry].values()
+        read.append(
+            Detachment(
+                entry.name,
+                rules,
+                tuple(map(listing.priced, enhancements) if listing else enhancements),
+                listing.detachment_points if listing else int(cost) if cost else None,
+                tuple(o.name for o in detachments if o is not entry and sets[o] & sets[entry]),
+                tuple((unit, keyword) for source, unit, keyword in gained if source is entry),
+            )
+        )
+    return tuple(sorted(read, key=lambda each: fold(each.name)))
+
+
+def bars_enhancements(rules: Iterable[Prose]) -> bool:
+    return any(_BARRED.search(rule.text) for rule in rules if rule.kind == "datasheet")
+
+
+def extras(entry: Entry) -> Iterator[Entry]:
+    """The enhancements and Warlord entries of a unit, and of the models that it starts with."""
+    yield from entry.extras
+    for child in entry.children:
+        if child.kind == "group" or (child.count and child.kind != "upgrade"):
+            yield from extras(child)
+
+
+def _leaves(holder: Entry) -> Iterator[Entry]:
+    for child in holder.children:
+        if not child.hidden:
+            yield from _leaves(child) if child.kind == "group" else [child]
+
+
+def _exclusive_sets(entry: Entry, manual: Manual | None) -> set[str]:
+    """The sets of detachments that it is in, of which an army may have only one."""
+    if manual and (listing := manual.detachment(entry.name)):
+        return {fold(listing.unique)} - {""}
+    categories = (entry.index.by_id.get(key, {}) for key in printing.categories(entry))
+    return {
+        fold(battlescribe.name_of(category))
+        for category in categories
+        for limit in battlescribe.items(category, "constraints")
+        if limit.get("type") == "max" and battlescribe.figure(limit.get("value", "")) == 1
+    }
+
+
+def _gains(
+    name: str, unit: Entry, detachments: Sequence[Entry]
+) -> Iterator[tuple[Entry, str, str]]:
+    usual = printing.categories(unit)
+    for detachment in mentioned(detachments, unit.mentions("category")):
+        with unit.index.supposing(own_ids(detachment)):
+            now = printing.categories(unit)
+        yield from ((detachment, name, word) for key, word in now.items() if key not in usual)
+
+
+def _enhancements(
+    detachments: Sequence[Entry], units: Mapping[str, Entry]
+) -> dict[Entry, dict[str, Enhancement]]:
+    offered: dict[Entry, dict[str, Enhancement]] = {entry: {} for entry in detachments}
+    for name, unit in units.items():
+        for holder in extras(unit):
+            for entry, detachment in _on_offer(holder, detachments, narrowed=False):
+                key = name_key(entry.name)
+                known = offered[detachment].get(key) or _enhancement(entry, detachment)
+                if name not in known.bearers:
+                    offered[detachment][key] = replace(known, bearers=(*known.bearers, name))
+    return offered
+
+
+def _on_offer(
+    entry: Entry, detachments: Sequence[Entry], *, narrowed: bool
+) -> Iterator[tuple[Entry, Entry]]:
+    """Each enhancement under `entry` that its unit may take, with a detachment that allows it."""
+    named = mentioned(detachments, entry.mentions("hidden"))
+    if named and entry.hidden:  # it waits for one of them
+        allowing, narrowed = [each for each in named if _shown(entry, each)], True
+    elif named or not entry.hidden:
+        allowing = [each for each in detachments if each not in named or _shown(entry, each)]
+    else:
+        return
+    if entry.kind == "group" and allowing:
+        if titled := [each for each in allowing if fold(entry.name).startswith(fold(each.name))]:
+            allowing, narrowed = titled, True
+        for child in (*entry.children, *entry.extras):
+            yield from _on_offer(child, allowing, narrowed=narrowed)
+    elif narrowed and entry.kind == "upgrade" and entry.name != "Warlord":
+        yield from ((entry, each) for each in allowing)
+
+
+def _shown(entry: Entry, detachment: Entry) -> bool:
+    with entry.index.supposing(own_ids(detachment)):
+        return not entry.hidden
+
+
+def _enhancement(entry: Entry, detachment: Entry) -> Enhancement:
+    """Only its text is kept: the catalogue's modifiers for the same effect would count twice."""
+    with entry.index.supposing(own_ids(detachment)):
+        printed = printing.alone(entry, ())
+    texts = [rule.text for rule in prose.stated_rules(replace(printed, rules=[]), "enhancement")]
+    texts = texts or [rule.text for rule in prose.stated_rules(printed, "enhancement")]
+    repeatable = any(
+        limit.get("scope") in ARMY_SCOPES and limit.get("type") == "max" and entry.bound(limit) > 1
+        for limit in entry.listed("constraints")
+    )
+    rule = Prose(entry.name, "\n".join(texts[:2]), "enhancement")
+    return Enhancement(rule, round(printed.points), upgrade=repeatable)

@@ -1,0 +1,209 @@
+"""A catalogue unit's entries as stored wargear options: models, items, and limits on them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Literal, TypeVar
+
+from engine.warhammer.importing import datasheets, defaults, printing, prose
+from engine.warhammer.importing.battlescribe import Selection
+from engine.warhammer.importing.entries import Entry
+from engine.warhammer.importing.limits import UnitLimits
+from engine.warhammer.units.library import (
+    Defence,
+    Item,
+    Models,
+    Option,
+    Profile,
+    Prose,
+    Size,
+    Wargear,
+    WargearOptions,
+)
+
+T = TypeVar("T")
+
+_CHANGES = ("toughness", "save", "invulnerable", "feel_no_pain")
+
+
+class OptionTree:
+    """All that one unit might choose, with each entry printed as if it were chosen alone."""
+
+    def __init__(self, unit: Entry) -> None:
+        defaults.clear(unit)
+        self.unit = unit
+        self.limits = UnitLimits(unit)
+        self.entries = self.limits.entries
+        self._printed = {entry: self._print(entry) for entry in self.entries}
+        self._lines = [
+            b for each in self._printed.values() for b in each.blocks if b.kind == "Unit"
+        ]
+        figures = [entry for entry in self.entries if self._is_model(entry)] or [unit]
+        self._models = {entry: self._model(entry) for entry in figures}
+        self._items = {
+            entry: self._item(entry)
+            for entry in self.entries
+            if entry.kind != "group" and entry not in self._models
+        }
+
+    def weapons(self) -> Iterator[Profile]:
+        for printed in self._printed.values():
+            yield from datasheets.weapon_profiles(printed.blocks)
+
+    def rules(self) -> tuple[Prose, ...]:
+        parts = [
+            (self._printed[entry], entry in self._items and self._changes_stats(entry))
+            for entry in self.entries[1:]
+            if entry.kind != "group" and entry.name not in datasheets.OFF_THE_TABLE
+        ]
+        # A wrapper round the real models speaks for the whole unit.
+        whole = replace(self._printed[self.unit])
+        for entry in self._items:
+            if entry.kind != "upgrade" and entry is not self.unit:
+                whole.blocks = [*whole.blocks, *self._printed[entry].blocks]
+                whole.rules = [*whole.rules, *self._printed[entry].rules]
+        return prose.unit_rules(whole, parts)
+
+    def options(
+        self,
+        sizes: Sequence[tuple[tuple[int, ...], Mapping[Entry, int]]],
+        price: Callable[[Entry], int],
+    ) -> WargearOptions:
+        """`sizes` has the prices by copy and the default choices; `price` is an entry's own."""
+        places = {entry: place for place, entry in enumerate(self.entries)}
+        models: dict[Models, int] = {}
+        items: dict[Item, int] = {}
+        groups: dict[str, int] = {}
+        options = []
+        for entry in self.entries:
+            kind: Literal["group", "model", "item"]
+            if entry in self._models:
+                kind, ref = "model", _place(models, self._models[entry])
+            elif entry in self._items:
+                kind, ref = "item", _place(items, self._items[entry])
+            else:
+                kind, ref = "group", _place(groups, entry.name)
+            parent = places[entry.parent] if entry.parent else 0
+            points = price(entry) if entry.parent and kind != "group" else 0
+            options.append(Option(kind, parent, ref, *self.limits.bounds[entry], points))
+        return WargearOptions(
+            tuple(options),
+            tuple(self._size(options, *size) for size in sizes),
+            tuple(models),
+            tuple(items),
+            tuple(groups),
+            self.limits.stored(places),
+            tuple(self.limits.unchecked),
+        )
+
+    def _size(
+        self, options: Sequence[Option], prices: tuple[int, ...], chosen: Mapping[Entry, int]
+    ) -> Size:
+        counts = [chosen.get(entry, 0) for entry in self.entries]
+        counts[0] = 1
+        for place in range(len(options) - 1, 0, -1):
+            if options[options[place].parent].kind == "group":
+                counts[options[place].parent] += counts[place]
+        pairs = list(zip(options, counts, strict=True))
+        extras = sum(option.points * count for option, count in pairs)
+        models = sum(count for option, count in pairs if option.kind == "model")
+        return Size(models, tuple(price - extras for price in prices), tuple(counts))
+
+    def _print(self, entry: Entry, *also: Entry) -> Selection:
+        """A group's own profiles go to its owner if something must be chosen, else to each choice."""
+        if entry.kind == "group":
+            return Selection(entry.name, entry.kind, 1, 0, [], [])
+        holders = [entry, *self._required_groups(entry)]
+        if (
+            entry.parent
+            and entry.parent.kind == "group"
+            and not self.limits.bounds[entry.parent][0]
+        ):
+            holders.append(entry.parent)
+        with _chosen(entry, *also) as chosen:
+            return printing.alone(entry, list(filter(printing.edits_profiles, chosen)), holders)
+
+    def _required_groups(self, entry: Entry) -> Iterator[Entry]:
+        for child in self.limits.offered[entry]:
+            if child.kind == "group" and self.limits.bounds[child][0]:
+                yield child
+                yield from self._required_groups(child)
+
+    def _is_model(self, entry: Entry) -> bool:
+        """As `datasheets` tells them, but among all that might be chosen."""
+        if entry.kind == "group" or entry.name in datasheets.OFF_THE_TABLE:
+            return False
+        below = list(self._below(entry))
+        wraps = any(each.kind == "model" for each in below)
+        if entry.kind == "model":
+            held = (self._printed[each] for each in (entry, *below) if each.kind != "model")
+            return not wraps or any(map(datasheets.weapons_of, (self._printed[entry], *held)))
+        has_stats = any(block.kind == "Unit" for block in self._printed[entry].blocks)
+        return self.unit.kind == "unit" and entry.owner is self.unit and has_stats and not wraps
+
+    def _below(self, entry: Entry) -> Iterator[Entry]:
+        """What it holds, without looking inside models."""
+        for child in self.limits.offered[entry]:
+            yield child
+            if child.kind != "model":
+                yield from self._below(child)
+
+    def _model(self, entry: Entry, *worn: Entry) -> Models:
+        """The model with nothing but `worn`, and any stat line that it is bound to have."""
+        bound = [
+            each
+            for each in self._below(entry)
+            if each.kind == "upgrade" and each.owner is entry and self.limits.bounds[each][0]
+            if any(block.kind == "Unit" for block in self._printed[each].blocks)
+        ]
+        outer = [each for each in entry.lineage() if each is not entry and each.kind != "group"]
+        own, shared = (
+            [self._print(each, *worn) if worn else self._printed[each] for each in part]
+            for part in ([entry, *bound, *worn], outer)
+        )
+        nearest = [block for each in shared for block in each.blocks if block.kind == "Unit"]
+        model = datasheets.model_of(own[0], own, shared, [*nearest, *self._lines])
+        return replace(model, wargear=_weapons(own[0]))
+
+    def _item(self, entry: Entry) -> Item:
+        printed = self._printed[entry]
+        if any(each.name in datasheets.OFF_THE_TABLE for each in entry.lineage()):
+            return Item("")
+        item = Item(entry.name if entry.kind == "upgrade" else "", _weapons(printed))
+        bearer = next((each for each in entry.lineage() if each in self._models), None)
+        only_weapons = printed.blocks and all(map(datasheets.is_weapon, printed.blocks))
+        if bearer is None or (only_weapons and not printing.edits_profiles(entry)):
+            return item
+        before, after = self._models[bearer].defence, self._model(bearer, entry).defence
+        return _with_changes(item, before, after) if before and after else item
+
+    def _changes_stats(self, entry: Entry) -> bool:
+        return bool(self._items[entry].changes or self._items[entry].extra_wounds)
+
+
+@contextmanager
+def _chosen(*entries: Entry) -> Iterator[list[Entry]]:
+    """Choose one of each of these and of all that holds them, for a while."""
+    chosen = list({each: None for e in entries for each in e.lineage() if each.kind != "group"})
+    before = [each.count for each in chosen]
+    for each in chosen:
+        each.count = 1
+    try:
+        yield chosen
+    finally:
+        for each, count in zip(chosen, before, strict=True):
+            each.count = count
+
+
+def _weapons(printed: Selection) -> tuple[Wargear, ...]:
+    return tuple(Wargear(1, modes) for modes in datasheets.weapons_of(printed))
+
+
+def _with_changes(item: Item, before: Defence, after: Defence) -> Item:
+    values = ((field, getattr(after, field)) for field in _CHANGES)
+    changes = tuple(pair for pair in values if pair[1] and pair[1] != getattr(before, pair[0]))
+    return replace(item, changes=changes, extra_wounds=after.wounds - before.wounds)
+
+
+def _place(table: dict[T, int], value: T) -> int:
+    return table.setdefault(value, len(table))
