@@ -15,8 +15,9 @@ from xml.parsers import expat
 
 from engine import InputError
 from engine.common import files
+from engine.common.folding import clean_name
 from engine.common.names import quoted
-from engine.warhammer.units.library import MAX_PROSE, visible
+from engine.warhammer.units.library import MAX_PROSE
 
 Node = dict[str, Any]
 
@@ -115,7 +116,7 @@ def figure(text: str) -> float:
 
 
 def name_of(node: Node) -> str:
-    return visible(node.get("name", ""))
+    return clean_name(node.get("name", ""))
 
 
 def flag(value: str | None) -> bool:

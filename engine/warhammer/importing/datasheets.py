@@ -207,7 +207,7 @@ def _deal(
                 hand[modes] += share
         if selection.kind == "upgrade" and selection.name != "Warlord":
             for held, share in zip(equipment, dealt or shares("", selection.number), strict=True):
-                held += [selection.name] * min(share, MAX_MODELS)
+                held.extend([selection.name] * min(share, MAX_MODELS))
     return [
         (tuple(Wargear(count, modes) for modes, count in (+hand).items()), tuple(sorted(held)))
         for hand, held in zip(hands, equipment, strict=True)

@@ -52,8 +52,8 @@ class Scenarios:
                     answers.append((scenario, question()))
                 except _UndecidedError as undecided:
                     low, high = scenario.get(undecided.counted, (0, MAX_MODELS))
-                    for half in ((low, undecided.split - 1), (undecided.split, high)):
-                        waiting.append({**scenario, undecided.counted: half})
+                    halves = (low, undecided.split - 1), (undecided.split, high)
+                    waiting += ({**scenario, undecided.counted: half} for half in halves)
                 if len(answers) + len(waiting) > _MAX_SCENARIOS:
                     raise TooManyScenariosError
         finally:

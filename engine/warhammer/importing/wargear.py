@@ -110,7 +110,7 @@ class OptionTree:
         return Size(models, tuple(price - extras for price in prices), tuple(counts))
 
     def _print(self, entry: Entry, *also: Entry) -> Selection:
-        """A group's own profiles go to its owner if something must be chosen, else to each choice."""
+        """A group's profiles go to its owner if a choice is required, else to each choice."""
         if entry.kind == "group":
             return Selection(entry.name, entry.kind, 1, 0, [], [])
         holders = [entry, *self._required_groups(entry)]

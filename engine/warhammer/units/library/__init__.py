@@ -19,7 +19,6 @@ from engine.warhammer.units.library.checks import (
     MAX_POINTS,
     MAX_PRICES,
     MAX_PROSE,
-    visible,
 )
 from engine.warhammer.units.library.libraries import VERSION, Attachment, Buff, Library, Pick, Unit
 from engine.warhammer.units.library.loadouts import (
@@ -68,6 +67,5 @@ __all__ = [
     "Unit",
     "Wargear",
     "WargearOptions",
-    "visible",
     "weapon_name",
 ]

@@ -17,12 +17,6 @@ MAX_PROSE = 6_000
 MAX_OPTIONS = 1_000
 
 
-def visible(name: str) -> str:
-    """A name on one line, without control characters, direction overrides and their like."""
-    name = " ".join(name.split())
-    return name if name.isprintable() else " ".join("".join(filter(str.isprintable, name)).split())
-
-
 def check_name(name: str) -> None:
     if not fold(name) or len(name) > MAX_NAME:
         raise InputError(
