@@ -1,13 +1,13 @@
 """What a datasheet says: weapons, the models they are aimed at, and the rules on either."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Literal, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from engine import InputError
 from engine.common.numbers import check_range
-
-Phase: TypeAlias = Literal["shooting", "melee"]
+from engine.warhammer.modifiers.row import Phase as Phase
+from engine.warhammer.modifiers.row import Side, Value
+from engine.warhammer.modifiers.rules import Rule as Rule
 
 NO_SAVE = 7
 
@@ -44,114 +44,87 @@ class Roll:
         return f"{dice}{self.plus:+}" if self.plus else dice
 
 
-class Rule(StrEnum):
-    """Everything that can bear on an attack, whether a weapon, a target or an army brings it."""
+class StatTest(NamedTuple):
+    """A condition on the attack's characteristics, such as `S>T` or `D=1`. AP goes by its size."""
 
-    ANTI = "Anti"
-    ASSAULT = "Assault"
-    BLAST = "Blast"
-    CLEAVE = "Cleave"
-    CLOSE_QUARTERS = "Close-quarters"
-    DEVASTATING_WOUNDS = "Devastating Wounds"
-    EXTRA_ATTACKS = "Extra Attacks"
-    HAZARDOUS = "Hazardous"
-    HEAVY = "Heavy"
-    IGNORES_COVER = "Ignores Cover"
-    INDIRECT_FIRE = "Indirect Fire"
-    LANCE = "Lance"
-    LETHAL_HITS = "Lethal Hits"
-    MELTA = "Melta"
-    ONE_SHOT = "One Shot"
-    PISTOL = "Pistol"
-    PRECISION = "Precision"
-    PSYCHIC = "Psychic"
-    RAPID_FIRE = "Rapid Fire"
-    SUSTAINED_HITS = "Sustained Hits"
-    TORRENT = "Torrent"
-    TWIN_LINKED = "Twin-linked"
+    stat: str  # S, T, AP or D
+    relation: str  # <, <=, =, >= or >
+    other: int | str  # a number, or another of those
 
-    # Plus or minus: a positive value improves the roll or characteristic.
-    HIT = "to hit"
-    WOUND = "to wound"
-    SKILL = "BS/WS"
-    STRENGTH = "S"
-    AP = "AP"
-    ATTACKS = "A"
-    DAMAGE = "damage"
-    TOUGHNESS = "T"
-    SAVE = "Sv"
-
-    REROLL_HIT_ONES = "re-roll hit 1s"
-    REROLL_HITS = "re-roll hits"
-    FISH_FOR_HITS = "re-roll all but critical hits"
-    REROLL_WOUND_ONES = "re-roll wound 1s"
-    REROLL_WOUNDS = "re-roll wounds"
-    FISH_FOR_WOUNDS = "re-roll all but critical wounds"
-    CRITICAL_HITS = "critical hits"
-    CRITICAL_WOUNDS = "critical wounds"
-    MORTAL_WOUNDS = "mortal wounds"
-    CRITICAL_MORTALS = "mortal wounds per critical wound"
-
-    CHARGED = "charged"
-    COVER = "cover"
-    HALF_RANGE = "half range"
-    OVERWATCH = "overwatch"
-    SPOTTED = "spotted"
-    STATIONARY = "stationary"
-    UNSEEN = "unseen"
-
-    FEEL_NO_PAIN = "Feel No Pain"
-    MORTAL_FEEL_NO_PAIN = "Feel No Pain against mortal wounds"
-    HALVED_DAMAGE = "halved damage"
-    INVULNERABLE = "invulnerable save"
-    STEALTH = "Stealth"
+    def __str__(self) -> str:
+        return f"{self.stat}{self.relation}{self.other}"
 
 
-SIGNED = frozenset(
-    {Rule.HIT, Rule.WOUND, Rule.SKILL, Rule.STRENGTH, Rule.AP, Rule.ATTACKS, Rule.DAMAGE}
-    | {Rule.TOUGHNESS, Rule.SAVE}
-)
-THRESHOLDS = frozenset(
-    {Rule.ANTI, Rule.CRITICAL_HITS, Rule.CRITICAL_WOUNDS, Rule.INVULNERABLE}
-    | {Rule.FEEL_NO_PAIN, Rule.MORTAL_FEEL_NO_PAIN}
-)
-# Each takes in more dice than the one before.
-HIT_REROLLS = (Rule.REROLL_HIT_ONES, Rule.REROLL_HITS, Rule.FISH_FOR_HITS)
-WOUND_REROLLS = (Rule.REROLL_WOUND_ONES, Rule.REROLL_WOUNDS, Rule.FISH_FOR_WOUNDS)
-# Rules with an X, and the most that it may be.
-AMOUNTS = {
-    Rule.BLAST: 6,
-    Rule.CLEAVE: 6,
-    Rule.SUSTAINED_HITS: 6,
-    Rule.CRITICAL_MORTALS: 6,
-    Rule.MELTA: 12,
-    Rule.RAPID_FIRE: 40,
-    Rule.MORTAL_WOUNDS: 60,
-}
+Condition: TypeAlias = Rule | StatTest  # a rule is met when it is in force, as `charged` may be
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """Mortal wounds that come for each of `dice` dice that rolls `needs`, `at_most` in all."""
+
+    dice: int
+    needs: int
+    at_most: int | None = None
+
+    def __post_init__(self) -> None:
+        check_range("The number of dice for mortal wounds", self.dice, 1, 60)
+        check_range("The roll for mortal wounds", self.needs, 2, 6)
+        check_range("The most mortal wounds", self.at_most, 1, 60)
 
 
 @dataclass(frozen=True, slots=True)
 class Ability:
     """A rule with its number, if it has one, and the conditions on it.
 
-    `against` is empty, or keywords as in `monster/vehicle` or `non-monster/vehicle`.
+    `against` is empty, or the target's keywords as in `monster/vehicle` or `non-monster/vehicle`.
     """
 
     rule: Rule
     value: Roll = Roll()
     against: str = ""
     phase: Phase | None = None
+    conditions: tuple[Condition, ...] = ()
+    trigger: Trigger | None = None
 
     def __post_init__(self) -> None:
-        if self.rule in AMOUNTS:
-            for value in (self.value.least, self.value.most):
-                check_range(f"The number for {self.rule}", value, 1, AMOUNTS[self.rule])
-        elif self.rule in THRESHOLDS:
-            check_range(f"The roll for {self.rule}", self.value.plus, 2, 6)
-        else:
+        row = self.rule.row
+        if row.value in (Value.NONE, Value.CHANGE):
             check_range(f"A modifier ({self.rule})", self.value.plus, -20, 20)
-        if self.value.dice and (self.rule not in AMOUNTS or self.rule in (Rule.BLAST, Rule.CLEAVE)):
+        else:
+            what = f"The {'roll' if row.value is Value.ROLL else 'number'} for {self.rule}"
+            check_range(what, self.value.least, *row.limits)
+            check_range(what, self.value.most, *row.limits)
+        if self.value.dice and row.value is not Value.DICE:
             raise InputError(f"The number for {self.rule} cannot be a die.")
+        if self.trigger and self.rule is not Rule.MORTAL_WOUNDS:
+            raise InputError(f"Only mortal wounds can depend on a roll, and not {self.rule}.")
+
+    @property
+    def side(self) -> Side:
+        """Whose it is. A minus, as in `-1 damage`, belongs to the other side than the plus."""
+        side = self.rule.row.side
+        if self.value.plus >= 0:
+            return side
+        return "defender" if side == "attacker" else "attacker"
+
+
+class Note(str):
+    """A sentence on how ambiguous text was read, with what a reply needs to offer the other way.
+
+    Putting `other` in place of `typed` gives that reading. With `only_with`, the two readings
+    differ only while one of those rules is in force.
+    """
+
+    typed: str
+    other: str
+    only_with: tuple[str, ...]
+
+    def __new__(
+        cls, sentence: str, typed: str = "", other: str = "", only_with: tuple[str, ...] = ()
+    ) -> Self:
+        note = super().__new__(cls, sentence)
+        note.typed, note.other, note.only_with = typed, other, only_with
+        return note
 
 
 Modifiers: TypeAlias = tuple[Ability, ...]
@@ -162,7 +135,8 @@ class Weapon:
     """`count` weapons of one profile.
 
     `skill` is None for Torrent, `ap` is 0 or negative, and `phase` is None when nothing says
-    whether the weapon shoots. `notes` say how ambiguous text was read.
+    whether the weapon shoots. `notes` say how ambiguous text was read. One that only deals mortal
+    wounds has 0 `attacks`.
     """
 
     name: str = ""
@@ -183,13 +157,14 @@ class Weapon:
         check_range("Range", self.range, 0, 999)
         check_range("BS or WS", self.skill, 2, 6)
         check_range("AP", self.ap, -9, 0)
-        for what, roll, most in (
-            ("A", self.attacks, 2000),
-            ("S", self.strength, 99),
-            ("D", self.damage, 40),
+        fewest_attacks = 1 if self.attacks.most or not self.has(Rule.MORTAL_WOUNDS) else 0
+        for what, roll, least, most in (
+            ("A", self.attacks, fewest_attacks, 2000),
+            ("S", self.strength, 1, 99),
+            ("D", self.damage, 1, 40),
         ):
-            check_range(what, roll.least, 1, most)
-            check_range(what, roll.most, 1, most)
+            check_range(what, roll.least, least, most)
+            check_range(what, roll.most, least, most)
         if self.skill is None and not self.has(Rule.TORRENT):
             raise InputError("A weapon with no BS or WS needs Torrent.")
 
@@ -202,6 +177,7 @@ class Group:
     """`count` alike models. With no `wounds` they never die, so damage has no cap.
 
     `keywords` are in lower case. Invulnerable saves and Feel No Pain are among the `abilities`.
+    With `wounds_left`, one of the models is already hurt and has only that many.
     """
 
     name: str = ""
@@ -211,12 +187,26 @@ class Group:
     wounds: int | None = None
     keywords: tuple[str, ...] = ()
     abilities: Modifiers = ()
+    wounds_left: int | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         check_range("The number of models", self.count, 1, 120)
         check_range("T", self.toughness, 1, 99)
         check_range("Sv", self.save, 2, NO_SAVE)
         check_range("W", self.wounds, 1, 999)
+        if self.wounds_left is not None:
+            if self.wounds is None:
+                raise InputError("A model with wounds left needs its W.")
+            check_range("A model's wounds left", self.wounds_left, 1, self.wounds)
+            if self.wounds_left == self.wounds:
+                object.__setattr__(self, "wounds_left", None)
+
+    @property
+    def total_wounds(self) -> int:
+        """What all its models have left, or 0 if damage has no cap."""
+        each = self.wounds or 0
+        return (self.count - 1) * each + (self.wounds_left or each)
 
     @property
     def is_character(self) -> bool:
@@ -225,7 +215,10 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A unit's groups, in the order that they take wounds. Characters are moved last."""
+    """A unit's groups, in the order that they take wounds.
+
+    Characters are moved last, and a group with a hurt model is moved ahead of its like.
+    """
 
     groups: tuple[Group, ...]
     name: str = ""
@@ -235,8 +228,8 @@ class Target:
         check_range("The number of models", self.models, 1, 120)
         if len(self.groups) > 1 and any(group.wounds is None for group in self.groups):
             raise InputError("Each group of a mixed unit needs its W.")
-        ordered = tuple(sorted(self.groups, key=lambda group: group.is_character))
-        object.__setattr__(self, "groups", ordered)
+        ordered = sorted(self.groups, key=lambda group: (group.is_character, not group.wounds_left))
+        object.__setattr__(self, "groups", tuple(ordered))
 
     @property
     def models(self) -> int:
@@ -244,5 +237,5 @@ class Target:
 
     @property
     def wounds(self) -> int | None:
-        """The whole unit's wounds, or None if damage has no cap."""
-        return sum(group.count * (group.wounds or 0) for group in self.groups) or None
+        """The wounds that the whole unit has left, or None if damage has no cap."""
+        return sum(group.total_wounds for group in self.groups) or None

@@ -1,49 +1,93 @@
 """Saves and damage, exactly: the chance of each state of the target, from pool to pool.
 
 For one pool we find the state after n save dice for every n, weigh those by the chances from
-`counts`, and then apply the critical wounds that bring mortal wounds.
+`counts`, and then apply the critical wounds and mortal wounds that were set apart.
 
 Lowest-first saves: faces that hurt the same groups form a band with one matrix, and sorted dice
-come band by band. Given the states after n dice of the lower bands, each further die either joins
-those or is in the next band and comes after them, which is Pascal's triangle with a matrix in it.
-Faces that every group saves never reach here. Work stops once more dice would change nothing, so
-it grows no faster than the number of attacks.
+come band by band. Say a bodyguard saves on 4+ and its leader on 2+. A 1 hurts either (matrix A), a
+2 or 3 only the bodyguard (B), and higher faces never reach here. Two dice are then A·A, A·B or B·B,
+with the chances 1/9, 4/9 and 4/9. Given the states after n dice of the lower bands, each further
+die either joins those or is in the next band and comes after them, which is Pascal's triangle with
+a matrix in it. Work stops once more dice would change nothing, so it grows no faster than the
+number of attacks.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.warhammer.combat.board import Board, Matrix, step
-from engine.warhammer.combat.counts import Chances, Terms, loss, means, terms, wound_counts
+from engine.warhammer.combat.counts import (
+    Chances,
+    Counts,
+    Means,
+    Terms,
+    Volley,
+    loss,
+    means,
+    rerolled_means,
+    terms,
+    wound_counts,
+)
 from engine.warhammer.combat.editions import Edition
-from engine.warhammer.combat.plan import Plan
-from engine.warhammer.combat.sequence import Pool, Profile
+from engine.warhammer.combat.rolls import (
+    AttackProfile,
+    HitAndWound,
+    Pool,
+    SpareRerolls,
+    Spent,
+    Strike,
+    spend,
+)
+from engine.warhammer.combat.states import Matrix, SaveDie, StateSpace, Tallies, step
 
 Move: TypeAlias = Callable[[Chances], Chances]
 
-_BLOCK = 32  # dice between looks at whether anything still changes
-_CELLS = 1_000_000  # the most numbers to hold for one batch of rows
+_BLOCK = 32  # dice between looks at whether anything still changes, as a look costs several dice
+_CELLS = 1_000_000  # the most numbers to hold for one batch of rows: 8 MB
+_SETTLED = 1e-12  # a relative change that is only rounding
+_NEGLIGIBLE = 1e-17  # and an absolute one
+_NO_SPARES = SpareRerolls()
+_NOTHING_SPENT: Spent = frozenset()
 
 
-def bands(profile: Profile, edition: Edition) -> list[tuple[int, tuple[float, ...]]]:
-    """From the lowest up: each band's number of faces, and each group's chance to fail in it."""
-    saves = [defence.save for defence in profile.defences]
-    if not edition.pools_saves:
-        return [(max(saves) - 1, tuple((save - 1) / (max(saves) - 1) for save in saves))]
-    tops = sorted(set(saves))
-    return [
-        (top - below, tuple(float(save >= top) for save in saves))
-        for below, top in zip([1, *tops], tops, strict=False)
-    ]
+class Band(NamedTuple):
+    """Save dice that hurt the same groups: their chance, and each group's of failing with one."""
+
+    chance: float
+    dice: tuple[SaveDie, ...]
+
+
+def one_at_a_time(strikes: tuple[Strike, ...]) -> tuple[SaveDie, ...]:
+    """Each group's chance to fail a save that is rolled once the wound is allocated."""
+    return tuple(
+        SaveDie(strike.fails(strike.save), strike.fails(strike.fragile_save)) for strike in strikes
+    )
+
+
+@lru_cache(maxsize=1024)
+def bands(strikes: tuple[Strike, ...], keeps: int | None) -> tuple[Band, ...]:
+    """From the lowest up. Pooled dice under `keeps` are re-rolled; None is for dice not pooled."""
+    if keeps is None:
+        dice = one_at_a_time(strikes)
+        worst = max(die.fails for die in dice)
+        return (Band(worst, tuple(SaveDie(a / worst, b / worst) for a, b in dice)),)
+    found, below = [], 0.0
+    for top in sorted({need for s in strikes for need in (s.save, s.fragile_save) if need}):
+        under = strikes[0].fails(top, keeps)
+        dice = tuple(
+            SaveDie(float((s.save or 0) >= top), float((s.fragile_save or 0) >= top))
+            for s in strikes
+        )
+        found.append(Band(under - below, dice))
+        below = under
+    return tuple(found)
 
 
 def _same(rows: Chances, last: Chances) -> NDArray[np.bool_]:
-    return np.abs(rows - last) <= 1e-17 + 1e-12 * np.abs(last)
+    return np.abs(rows - last) <= _NEGLIGIBLE + _SETTLED * np.abs(last)
 
 
 def _first_band(rows: Chances, matrix: Matrix, most: int) -> Chances:
@@ -59,16 +103,17 @@ def _first_band(rows: Chances, matrix: Matrix, most: int) -> Chances:
 def _next_band(lower: Chances, matrix: Matrix, share: float, most: int) -> Chances:
     """The same list when each die is in a higher band with the chance `share`."""
     batch, width = lower.shape[1:]
-    rows, matrix = lower.reshape(-1, width), matrix * share
+    rows, matrix = lower.reshape(-1, width), matrix * share  # one line of the triangle
     after = [lower[0]]
     for left in range(most, 0, -1):
         if len(after) % _BLOCK == 1 and most > _BLOCK:
-            stack = rows.reshape(-1, batch, width)
-            moving = np.flatnonzero(~_same(stack, stack[-1]).all(axis=(1, 2)))
-            if not moving.size:
+            # Keep only the part of the line that still varies, and enough more for one block.
+            line = rows.reshape(-1, batch, width)
+            varying = np.flatnonzero(~_same(line, line[-1]).all(axis=(1, 2)))
+            if not varying.size:
                 break
-            kept = np.arange(min(moving[-1] + 2 + _BLOCK, left + 1))
-            rows = stack[np.minimum(kept, len(stack) - 1)].reshape(-1, width)
+            kept = np.arange(min(varying[-1] + 2 + _BLOCK, left + 1))
+            rows = line[np.minimum(kept, len(line) - 1)].reshape(-1, width)
         higher = rows[:-batch] @ matrix
         higher += (1 - share) * rows[batch:]
         rows = higher
@@ -86,126 +131,209 @@ def repeated(rows: Chances, matrix: Matrix, times: Terms) -> Chances:
     return total
 
 
-def tallies(pool: Pool, toughness: int) -> list[float]:
-    """The pool's `TALLIES`, were all of it to land on the target's last group."""
-    profile, last, mean = pool.profile, pool.profile.defences[-1], means(pool, toughness)
-    devastating = mean.critical_wounds if profile.devastating else 0.0
-    failed = (mean.wounds - devastating) * (last.save - 1) / 6
-    damage, felt = failed * loss(last.damage).damage, failed * loss(last.damage).felt
-    if profile.has_mortals:
-        mortals = mean.critical_wounds * profile.critical_mortals.mean
-        for number, each in ((devastating, loss(last.devastating)), (mortals, loss(last.mortal))):
-            damage, felt = damage + number * each.damage, felt + number * each.felt
-    return [mean.attacks, mean.hits, mean.wounds, devastating, failed, damage, felt]
-
-
-@dataclass(frozen=True, slots=True)
-class _Volley:
-    """A pool against one T, with its choice of character made."""
-
-    pool: Pool
-    board: Board
-    toughness: int
-    picked: int
-    bands: list[tuple[int, tuple[float, ...]]]
-
-    def fire(self, rows: Chances, meanwhile: Move | None = None) -> Chances:
-        """Resolve the pool. `meanwhile` happens between its saves and its mortal wounds."""
-        share = sum(faces for faces, _ in self.bands) / 6
-        counts = wound_counts(self.pool, self.toughness, share)
-        batch = max(1, _CELLS // (self.board.width * (max(counts[0].shape) + counts[1])))
-        parts = [
-            self._resolve(rows[start : start + batch], *counts, meanwhile)
-            for start in range(0, len(rows), batch)
-        ]
-        after = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        size = self.board.size
-        after[:, size:] += rows[:, :size].sum(1, keepdims=True) * tallies(self.pool, self.toughness)
-        return after
-
-    def _resolve(
-        self, rows: Chances, chances: Chances, fewest: int, criticals: int, meanwhile: Move | None
-    ) -> Chances:
-        saved = self._saves(rows, fewest + len(chances) - 1)
-        if fewest or len(saved) < len(chances):
-            saved = saved[np.minimum(np.arange(len(chances)) + fewest, len(saved) - 1)]
-        pending = (chances.T @ saved.reshape(len(saved), -1)).reshape(-1, self.board.width)
-        if meanwhile:
-            pending = meanwhile(pending)
-        if not self.pool.profile.has_mortals:
-            return pending
-        # Horner's rule again: the rows with most critical wounds pending take the most steps.
-        critical, by_count = self._critical_wound(), pending.reshape(-1, *rows.shape)
-        after: Chances = by_count[-1]
-        for fewer in by_count[-2::-1]:
-            after = critical(after) + fewer
-        for _ in range(criticals):
-            after = critical(after)
-        return after
-
-    def _saves(self, rows: Chances, most: int) -> Chances:
-        damages = tuple(defence.damage for defence in self.pool.profile.defences)
-        (below, fails), *higher = self.bands
-        after = _first_band(rows, step(self.board, self.picked, damages, fails), most)
-        for faces, fails in higher:
-            below += faces
-            matrix = step(self.board, self.picked, damages, fails)
-            after = _next_band(after, matrix, faces / below, most)
-        return after
-
-    def _critical_wound(self) -> Move:
-        profile, board = self.pool.profile, self.board
-        devastating = step(board, self.picked, tuple(d.devastating for d in profile.defences), None)
-        if not profile.critical_mortals.most:
-            return lambda rows: rows @ devastating
-        mortal, times = mortal_wound(profile, board), terms(profile.critical_mortals)
-        return lambda rows: repeated(
-            rows @ devastating if profile.devastating else rows, mortal, times
-        )
-
-
-def mortal_wound(profile: Profile, board: Board) -> Matrix:
-    return step(board, 0, tuple(defence.mortal for defence in profile.defences), None)
-
-
-def picked_out(plan: Plan, profile: Profile, board: Board, state: int) -> int:
-    """How far into the characters' wounds a pool that starts in `state` aims."""
-    if not profile.precision:
-        return 0
-    ends = board.first_character_ends()
-    return int(ends[state if plan.edition.precision_picks_once else -1])
-
-
-def _fire_pool(
-    plan: Plan, pool: Pool, board: Board, rows: Chances, meanwhile: Move | None = None
-) -> Chances:
-    profile = pool.profile
-    volley = partial(_Volley, pool, board, bands=bands(profile, plan.edition))
-    toughness = [plan.toughness(profile, group) for group in range(len(profile.defences))]
-    if len(set(toughness)) == 1 and not profile.precision:
-        return volley(toughness[0], 0).fire(rows, meanwhile)
-    # What the pool faces depends on who is still alive, so each case is fired apart.
-    cases: dict[tuple[int, int], list[int]] = {}
-    leading, ends = board.lane(0).group.tolist(), board.first_character_ends().tolist()
-    for state in np.flatnonzero(rows[:, : board.size].any(axis=0)).tolist():
-        picked = ends[state if plan.edition.precision_picks_once else -1] * profile.precision
-        cases.setdefault((toughness[leading[state]], picked), []).append(state)
-    next(iter(cases.values())).extend(range(board.size, board.width))  # the tallies, once
-    after = np.zeros_like(rows)
-    for case, columns in cases.items():
-        part = np.zeros_like(rows)
-        part[:, columns] = rows[:, columns]
-        after += volley(*case).fire(part, meanwhile)
+def _by_horners_rule(by_count: Chances, fewest: int, move: Move) -> Chances:
+    """The sum over n of `by_count[n]` moved `fewest + n` times."""
+    after: Chances = by_count[-1]
+    for fewer in by_count[-2::-1]:
+        after = move(after) + fewer
+    for _ in range(fewest):
+        after = move(after)
     return after
 
 
-def fire(plan: Plan, pools: Sequence[Pool], board: Board, rows: Chances) -> Chances:
-    """The rows after each of the pools in turn."""
+def mortal_wound(strikes: tuple[Strike, ...], space: StateSpace) -> Matrix:
+    return step(space, 0, strikes, one_at_a_time(strikes), _NO_SPARES)
+
+
+def tallies(profile: AttackProfile, rolls: HitAndWound, mean: Means, keeps: int | None) -> Tallies:
+    """What a pool with these means would tally, were it all to land on the target's last group."""
+    ordinary, critical, mortal = profile.ordinary[-1], profile.critical[-1], profile.mortal[-1]
+    apart = 0.0 if rolls.critical_is_ordinary else mean.critical_wounds
+    failed = (mean.wounds - apart) * ordinary.fails(ordinary.save, keeps)
+    landed = [(failed, loss(ordinary.damage))]
+    if apart:
+        landed.append((apart * critical.fails(critical.save), loss(critical.damage)))
+        failed += 0 if profile.devastating else landed[-1][0]
+    mortals = mean.critical_wounds * profile.mortals_per_critical_wound.mean
+    mortals += mean.critical_hits * profile.mortals_per_critical_hit.mean
+    if mortals:
+        landed.append((mortals, loss(mortal.damage)))
+    return Tallies(
+        attacks=mean.attacks,
+        hits=mean.hits,
+        wounds=mean.wounds,
+        devastating=apart if profile.devastating else 0.0,
+        failed_saves=failed,
+        damage=sum(number * each.damage for number, each in landed),
+        felt=sum(number * each.felt for number, each in landed),
+    )
+
+
+class _Case(NamedTuple):
+    """What a pool faces, which depends on the state that it starts in."""
+
+    rolls: HitAndWound
+    keeps: int | None  # see `bands`
+    picked: int  # how far into the characters' wounds it aims
+    spent: Spent
+
+
+def _parts(pool: Pool, case: _Case) -> Iterator[tuple[Volley, Spent]]:
+    """The pool's results split by the spare re-rolls that they use, with what is then spent."""
+    spare = pool.profile.spare
+    by_hit: list[tuple[bool | None, Spent]] = [(None, case.spent)]
+    if after := spend(spare.hit, case.spent):
+        by_hit = [(False, case.spent), (True, after)]
+    for hit, spent in by_hit:
+        if after := spend(spare.wound, spent):
+            yield Volley(case.rolls, pool.shots, hit, False), spent
+            yield Volley(case.rolls, pool.shots, hit, True), after
+        else:
+            yield Volley(case.rolls, pool.shots, hit), spent
+
+
+class _Firing(NamedTuple):
+    """One pool in one case. `meanwhile` happens between its saves and its mortal wounds."""
+
+    pool: Pool
+    space: StateSpace
+    case: _Case
+    meanwhile: Move | None
+
+    def fire(self, rows: Chances, *, tallied: bool) -> Chances:
+        """The rows after the pool. All their states are of this case, and their tallies are 0."""
+        pool, space, case = self.pool, self.space, self.case
+        saves = bands(pool.profile.ordinary, case.keeps)
+        share = sum(band.chance for band in saves)
+        results = []
+        for volley, spent in _parts(pool, case):
+            start = rows
+            if spent != case.spent:
+                start = np.zeros_like(rows)
+                start[:, space.layer(spent)] = rows[:, space.layer(case.spent)]
+            counts = wound_counts(volley, share)
+            held = max(len(counts.chances) + counts.fewest[0], counts.chances[0].size)
+            batch = max(1, _CELLS // (space.width * held))
+            done = [
+                self._resolve(start[first : first + batch], saves, counts)
+                for first in range(0, len(rows), batch)
+            ]
+            results.append(done[0] if len(done) == 1 else np.concatenate(done))
+        after = sum(results[1:], start=results[0])
+        if tallied:
+            after[:, space.size :] += rows.sum(axis=1, keepdims=True) * self._tallies()
+        return after
+
+    def _tallies(self) -> Chances:
+        case, mean = self.case, means(self.case.rolls, self.pool.shots)
+        for volley, spent in _parts(self.pool, case):
+            if spent != case.spent:
+                mean = Means(*np.add(mean, rerolled_means(volley)).tolist())
+        return np.array(tallies(self.pool.profile, case.rolls, mean, case.keeps))
+
+    def _resolve(self, rows: Chances, saves: tuple[Band, ...], counts: Counts) -> Chances:
+        chances, (fewest, fewest_wounds, fewest_hits) = counts
+        saved = self._saves(rows, saves, fewest + len(chances) - 1)
+        if fewest or len(saved) < len(chances):
+            saved = saved[np.minimum(np.arange(len(chances)) + fewest, len(saved) - 1)]
+        # The rows again for each number of critical wounds and of critical hits yet to resolve.
+        weights = chances.reshape(len(chances), -1).T
+        pending = (weights @ saved.reshape(len(saved), -1)).reshape(-1, self.space.width)
+        if self.meanwhile:
+            pending = self.meanwhile(pending)
+        rolls, profile = self.case.rolls, self.pool.profile
+        if rolls.counts_critical_wounds:
+            by_wounds = pending.reshape(chances.shape[1], -1, self.space.width)
+            pending = _by_horners_rule(by_wounds, fewest_wounds, self._critical_wound())
+        if rolls.counts_critical_hits:
+            mortals = partial(
+                repeated,
+                matrix=mortal_wound(profile.mortal, self.space),
+                times=terms(profile.mortals_per_critical_hit),
+            )
+            pending = _by_horners_rule(pending.reshape(-1, *rows.shape), fewest_hits, mortals)
+        return pending
+
+    def _step(self, strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...]) -> Matrix:
+        return step(self.space, self.case.picked, strikes, dice, self.pool.profile.spare)
+
+    def _saves(self, rows: Chances, saves: tuple[Band, ...], most: int) -> Chances:
+        strikes = self.pool.profile.ordinary
+        (below, dice), *higher = saves
+        after = _first_band(rows, self._step(strikes, dice), most)
+        for chance, dice in higher:
+            below += chance
+            after = _next_band(after, self._step(strikes, dice), chance / below, most)
+        return after
+
+    def _critical_wound(self) -> Move:
+        profile = self.pool.profile
+        strike = None
+        if not self.case.rolls.critical_is_ordinary:
+            strike = self._step(profile.critical, one_at_a_time(profile.critical))
+        if not profile.mortals_per_critical_wound.most:
+            return lambda rows: rows @ strike
+        mortal = mortal_wound(profile.mortal, self.space)
+        times = terms(profile.mortals_per_critical_wound)
+        return lambda rows: repeated(rows if strike is None else rows @ strike, mortal, times)
+
+
+def picked_out(profile: AttackProfile, space: StateSpace, edition: Edition) -> list[int]:
+    """For each state of a layer, how far into the characters' wounds a pool then aims."""
+    if not profile.precision:
+        return [0] * space.layer_size
+    ends: list[int] = space.first_character_ends().tolist()
+    return ends if edition.precision_picks_once else [ends[-1]] * space.layer_size
+
+
+def _cases(
+    pool: Pool, space: StateSpace, edition: Edition, rows: Chances
+) -> dict[_Case, list[int] | slice]:
+    """The states that the pool may start in, grouped by what it then faces."""
+    profile, last = pool.profile, len(pool.profile.rolls) - 1
+    keeps = [strike.save_keeps if edition.pools_saves else None for strike in profile.ordinary]
+    same_for_all = profile.rolls.count(profile.rolls[0]) == keeps.count(keeps[0]) == last + 1
+    if same_for_all and not (profile.precision or profile.spare.hit or profile.spare.wound):
+        return {_Case(profile.rolls[0], keeps[0], 0, _NOTHING_SPENT): slice(space.size)}
+    leading = np.minimum(space.next_model(0).group, last).tolist()
+    picked = picked_out(profile, space, edition)
+    victims = {each: np.minimum(space.next_model(each).group, last) for each in set(picked)}
+    first_alike = [profile.rolls.index(each) for each in profile.rolls]
+    by_layer = profile.spare.hit or profile.spare.wound
+    found: dict[tuple[int, int | None, int, int], list[int]] = {}
+    for column in np.flatnonzero(rows[:, : space.size].any(axis=0)).tolist():
+        layer, state = divmod(column, space.layer_size)
+        aims = picked[state]
+        key = (
+            first_alike[leading[state]],
+            keeps[victims[aims][state]],
+            aims,
+            layer if by_layer else 0,
+        )
+        found.setdefault(key, []).append(column)
+    return {
+        _Case(profile.rolls[group], kept, aims, space.layers[layer]): columns
+        for (group, kept, aims, layer), columns in found.items()
+    }
+
+
+def fire(
+    pools: Sequence[Pool], space: StateSpace, edition: Edition, rows: Chances, *, tallied: bool
+) -> Chances:
+    """The rows after each of the pools in turn. Unless `tallied`, their tallies mean nothing."""
     for number, pool in enumerate(pools, 1):
-        if plan.edition.mortals_wait_for_the_unit and pool.profile.has_mortals and pools[number:]:
-            rest: Move = partial(fire, plan, pools[number:], board)
-            if len(rows) > 1:  # waiting counts would multiply, so tabulate the rest instead
-                rest = rest(np.eye(board.width)).__rmatmul__
-            return _fire_pool(plan, pool, board, rows, rest)
-        rows = _fire_pool(plan, pool, board, rows)
+        later: Move | None = None
+        if edition.mortals_wait_for_the_unit and pool.profile.has_mortals and pools[number:]:
+            later = partial(fire, pools[number:], space, edition, tallied=tallied)
+            if len(rows) > 1 or space.one_use:  # waiting counts would multiply, so tabulate it
+                later = later(np.eye(space.width)).__rmatmul__
+        after = np.zeros(rows.shape)
+        after[:, space.size :] = rows[:, space.size :]
+        for case, columns in _cases(pool, space, edition, rows).items():
+            part = np.zeros(rows.shape)
+            part[:, columns] = rows[:, columns]
+            after += _Firing(pool, space, case, later).fire(part, tallied=tallied)
+        if later:
+            return after
+        rows = after
     return rows

@@ -1,140 +1,230 @@
 """The questions that a player asks: what dies, exactly or by rolling, and how much on average."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
 from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import quoted
 from engine.dice import Distribution
-from engine.warhammer.combat.exact import mean_wounds, work_out
-from engine.warhammer.combat.outcome import Outcome, Result, Unused
-from engine.warhammer.combat.plan import Plan, make_plan
-from engine.warhammer.combat.simulator import roll_out, rolls_in
-from engine.warhammer.profiles import Modifiers, Phase, Rule, Target, Weapon
+from engine.warhammer.combat.exact import hold_rerolls, mean_losses, mean_wounds, work_out
+from engine.warhammer.combat.outcome import MeanLosses, Outcome, Result, Unused
+from engine.warhammer.combat.plan import AttackPlan, make_plan
+from engine.warhammer.combat.simulator import cost_of_trial, roll_out
+from engine.warhammer.notation.abilities import parse_modifiers, read_modifiers
+from engine.warhammer.notation.targets import parse_target
+from engine.warhammer.notation.weapons import parse_weapons
+from engine.warhammer.profiles import Modifiers, Note, Phase, Rule, Target, Weapon
+
+Weapons: TypeAlias = Sequence[Weapon] | Weapon | str
 
 MAX_TRIALS = 1_000_000
-MAX_ROLLS = 60_000_000  # trials times attacks, more or less
+MAX_ROLLS = 60_000_000  # trials times `cost_of_trial`: several seconds
+_SEEDS = 1_000_000  # few enough to type
 
 _NO_HAZARDS = Distribution.constant(0)
+_HELD_FOR = {
+    "hit": "the first die that fails",
+    "wound": "a failed wound roll or, if it may be, low damage",
+    "damage": "the last step that it may be used on",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Question:
+    plan: AttackPlan
+    weapons: list[Weapon]
+    modifiers: Modifiers
+    notes: list[str]
+
+    @property
+    def plans_alone(self) -> list[AttackPlan]:
+        """A plan for each weapon, or none if the whole attack is just that."""
+        plan = self.plan
+        if len(self.weapons) == 1 and plan.aimed[0].mortal_wounds == plan.mortal_wounds:
+            return []
+        return [plan.alone(each) for each in plan.aimed]
 
 
 def attack(
-    weapons: Sequence[Weapon],
-    target: Target,
+    weapons: Weapons,
+    target: Target | str,
     *,
-    modifiers: Modifiers = (),
+    modifiers: Modifiers | str = (),
     edition: int = 11,
     phase: Phase | None = None,
 ) -> Outcome:
-    """The exact odds when the weapons attack the target in turn.
+    """The exact odds when the weapons attack the target in turn. Each may be text or objects.
 
     With a `phase`, weapons of the other phase are left out. Without, each is used as its line
     says, and shoots if it does not say.
     """
-    used, notes = in_phase(weapons, phase)
-    return _outcome(make_plan(used, target, modifiers, edition, phase), used, modifiers, notes)
+    return _outcome(_read(weapons, target, modifiers, edition, phase), work_out)
 
 
 def simulate(
-    weapons: Sequence[Weapon],
-    target: Target,
+    weapons: Weapons,
+    target: Target | str,
     *,
     trials: int,
     seed: int | None = None,
-    modifiers: Modifiers = (),
+    modifiers: Modifiers | str = (),
     edition: int = 11,
     phase: Phase | None = None,
 ) -> Outcome:
     """What `attack` works out, found by rolling it `trials` times. A seed repeats a run."""
-    used, notes = in_phase(weapons, phase)
-    plan = make_plan(used, target, modifiers, edition, phase)
-    most = min(MAX_TRIALS, int(MAX_ROLLS / rolls_in(plan)))
+    question = _read(weapons, target, modifiers, edition, phase)
+    most = min(MAX_TRIALS, int(MAX_ROLLS / cost_of_trial(question.plan)))
     if not 1 <= trials <= most:
         raise InputError(f"For these attacks, trials must be from 1 to {most:,}.")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = secrets.randbelow(_SEEDS) if seed is None else seed
     if seed < 0:
         raise InputError("A seed cannot be negative.")
     rng = np.random.default_rng(seed)
-    outcome = _outcome(plan, used, modifiers, notes, lambda each: roll_out(each, trials, rng))
+    outcome = _outcome(question, lambda plan: roll_out(plan, trials, rng))
     return replace(outcome, trials=trials, seed=seed)
 
 
 def expected_damage(
-    weapons: Sequence[Weapon],
-    target: Target,
+    weapons: Weapons,
+    target: Target | str,
     *,
-    modifiers: Modifiers = (),
+    modifiers: Modifiers | str = (),
     edition: int = 11,
     phase: Phase | None = None,
 ) -> float:
     """The mean wounds lost in `attack`, for a fraction of its work. It is 0 with no weapons."""
-    used = [weapon for weapon in weapons if not phase or weapon.phase in (None, phase)]
-    return mean_wounds(make_plan(used, target, modifiers, edition, phase)) if used else 0.0
+    plan = plan_attack(weapons, target, modifiers, edition, phase)
+    return mean_wounds(plan) if plan else 0.0
+
+
+def expected_losses(
+    weapons: Weapons,
+    target: Target | str,
+    *,
+    modifiers: Modifiers | str = (),
+    edition: int = 11,
+    phase: Phase | None = None,
+) -> MeanLosses:
+    """As `expected_damage`, with the models slain and the chance to destroy the unit."""
+    target = parse_target(target)
+    plan = plan_attack(weapons, target, modifiers, edition, phase)
+    return mean_losses(plan) if plan else MeanLosses(0.0, 0.0, 0.0, (0.0,) * len(target.groups))
+
+
+def plan_attack(
+    weapons: Weapons,
+    target: Target | str,
+    modifiers: Modifiers | str,
+    edition: int,
+    phase: Phase | None,
+) -> AttackPlan | None:
+    """The attack as it is rolled, or None if no weapon is for this phase."""
+    used = [each for each in parse_weapons(weapons) if not phase or each.phase in (None, phase)]
+    if not used:
+        return None
+    plan = make_plan(used, parse_target(target), parse_modifiers(modifiers), edition, phase)
+    return hold_rerolls(plan)[0]
 
 
 def in_phase(weapons: Sequence[Weapon], phase: Phase | None) -> tuple[list[Weapon], list[str]]:
     """The weapons used in this phase, and notes on the rest."""
     if phase is None:
         mixed = {"melee", "shooting"} <= {weapon.phase for weapon in weapons}
-        return list(weapons), ["Shooting and melee weapons are both counted."] * mixed
+        return list(weapons), ["Shooting and melee weapons are both counted."] if mixed else []
     used = [weapon for weapon in weapons if weapon.phase in (None, phase)]
     if weapons and not used:
         sign = "BS or a range" if phase == "melee" else "WS"
         raise InputError(f"No weapon here is for {phase}: each has {sign}.")
     others = [quoted(w.name) if w.name else "a weapon" for w in weapons if w not in used]
-    return used, [f"Left out, as not for {phase}: {', '.join(others)}."] * bool(others)
+    return used, [f"Left out, as not for {phase}: {', '.join(others)}."] if others else []
 
 
-def _outcome(
-    plan: Plan,
-    weapons: list[Weapon],
-    modifiers: Modifiers,
-    notes: list[str],
-    method: Callable[[Plan], Result] = work_out,
-) -> Outcome:
-    result = method(plan)
-    single = len(weapons) == 1 and plan.aimed[0].mortal_wounds == plan.mortal_wounds
-    alone = [result.toll] if single else [method(plan.alone(each)).toll for each in plan.aimed]
-    rolls = sum(w.count for w, each in zip(weapons, plan.aimed, strict=True) if each.hazardous)
-    fails = plan.edition.hazard_fails_on / 6
-    if len(plan.pools) < len(weapons):
+def _read(
+    weapons: Weapons,
+    target: Target | str,
+    modifiers: Modifiers | str,
+    edition: int,
+    phase: Phase | None,
+) -> _Question:
+    used, phase_notes = in_phase(parse_weapons(weapons), phase)
+    target, (modifiers, slang) = parse_target(target), read_modifiers(modifiers)
+    plan, held_for = hold_rerolls(make_plan(used, target, modifiers, edition, phase))
+    notes = [*reading_notes(used, target, modifiers), *slang, *phase_notes]
+    if len(plan.pools) < len(used):
         notes.append("Weapons that make identical attacks are rolled together, as one pool.")
+    if held_for:
+        notes.append(f"A re-roll with a choice is kept for {_HELD_FOR[held_for]}, which does most.")
+    typed = Counter(each.rule for each in modifiers if each.rule.row.one_use)
+    notes += [f"I count {quoted(rule)} once." for rule, times in typed.items() if times > 1]
+    return _Question(plan, used, modifiers, notes)
+
+
+def reading_notes(weapons: Sequence[Weapon], target: Target, modifiers: Modifiers) -> list[str]:
+    """How ambiguous lines were read, wherever the other reading could change the result."""
+    notes = [note for line in (*weapons, *target.groups) for note in line.notes]
+    if not notes:
+        return []
+    given = {each.rule for each in (*modifiers, *(a for w in weapons for a in w.abilities))}
+    return [
+        note
+        for note in notes
+        if not (isinstance(note, Note) and note.only_with and given.isdisjoint(note.only_with))
+    ]
+
+
+def hazard_rolls(plan: AttackPlan, weapons: Sequence[Weapon]) -> int:
+    pairs = zip(weapons, plan.aimed, strict=True)
+    return sum(weapon.count for weapon, aimed in pairs if Rule.HAZARDOUS in aimed.rules)
+
+
+def _outcome(question: _Question, method: Callable[[AttackPlan], Result]) -> Outcome:
+    plan, weapons = question.plan, question.weapons
+    result = method(plan)
+    rolls, fails = hazard_rolls(plan, weapons), plan.edition.hazard_fails_on / 6
     return Outcome(
         weapons=tuple(weapons),
         target=plan.target,
-        modifiers=tuple(modifiers),
+        modifiers=question.modifiers,
         edition=plan.edition.number,
-        total=result.toll,
-        alone=tuple(alone),
+        total=result.losses,
+        alone=tuple(method(each).losses for each in question.plans_alone) or (result.losses,),
         slain_by_group=result.slain_by_group,
         steps=result.steps,
         hazards=Distribution.binomial(rolls, fails) if rolls else _NO_HAZARDS,
-        unused=unused_in(plan, weapons, modifiers),
-        notes=tuple(dict.fromkeys([*(note for w in weapons for note in w.notes), *notes])),
+        unused=unused_in(plan, weapons, question.modifiers),
+        notes=tuple(dict.fromkeys(question.notes)),
     )
 
 
-def unused_in(plan: Plan, weapons: list[Weapon], modifiers: Modifiers) -> tuple[Unused, ...]:
+def unused_in(
+    plan: AttackPlan, weapons: Sequence[Weapon], modifiers: Modifiers
+) -> tuple[Unused, ...]:
     unused = []
-    for weapon, aimed in zip(weapons, plan.aimed, strict=True):
-        reasons, profile = dict(aimed.unused), aimed.pool.profile
-        if profile.lethal and not profile.takes_lethal(
-            profile.wound(profile.strength.most, plan.toughness(profile, 0))
-        ):
-            lethal = [a for a in (*weapon.abilities, *modifiers) if a.rule is Rule.LETHAL_HITS]
-            unused.append(Unused(lethal[0], "declined, to roll for Devastating Wounds", weapon))
-        unused += [Unused(a, reasons[a], weapon) for a in weapon.abilities if a in reasons]
     theirs = [ability for group in plan.target.groups for ability in group.abilities]
-    shared = dict.fromkeys((*modifiers, *theirs))
+    for weapon, aimed in zip(weapons, plan.aimed, strict=True):
+        profile, reasons = aimed.pool.profile, aimed.unused
+        if Rule.LETHAL_HITS in aimed.rules and not profile.rolls[0].wound_rolls[-1].takes_lethal:
+            given = (*weapon.abilities, *modifiers, *theirs)
+            lethal = next(each for each in given if each.rule is Rule.LETHAL_HITS)
+            hope = "Devastating Wounds" if profile.devastating else "critical wounds"
+            unused.append(Unused(lethal, f"declined, to roll for {hope}", weapon))
+        unused += [
+            Unused(each, reasons[each].text, weapon, reasons[each].needs)
+            for each in weapon.abilities
+            if each in reasons
+        ]
+    shared, reasons = dict.fromkeys((*modifiers, *theirs)), plan.aimed[0].unused
     unused += [
-        Unused(ability, plan.aimed[0].unused[ability])
-        for ability in shared
-        if all(ability in aimed.unused for aimed in plan.aimed)
+        Unused(each, reasons[each].text, None, reasons[each].needs)
+        for each in shared
+        if all(each in aimed.unused for aimed in plan.aimed)
     ]
     if not (plan.mortal_wounds or any(pool.profile.has_mortals for pool in plan.pools)):
-        idle = [a for a in shared if a.rule is Rule.MORTAL_FEEL_NO_PAIN]
+        idle = [a for a in shared if a.rule is Rule.MORTAL_FEEL_NO_PAIN and a not in reasons]
         unused += [Unused(ability, "there are no mortal wounds") for ability in idle]
     return tuple(unused)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from engine import InputError
-from engine.common.names import quoted
-from engine.warhammer.combat.attacks import in_phase, unused_in
-from engine.warhammer.combat.exact import mean_wounds, work_out
+from engine.common.formatting import quoted
+from engine.warhammer.combat.attacks import Weapons, in_phase, unused_in
+from engine.warhammer.combat.exact import hold_rerolls, mean_losses, mean_wounds
 from engine.warhammer.combat.outcome import Unused
-from engine.warhammer.combat.plan import MAX_WORK, Plan, make_plan
+from engine.warhammer.combat.plan import MAX_WORK, AttackPlan, make_plan
+from engine.warhammer.notation.abilities import parse_modifiers
 from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.notation.weapons import parse_weapons
 from engine.warhammer.profiles import Modifiers, Phase, Target, Weapon
 
 Measure: TypeAlias = Literal["wounds", "slain"]
@@ -24,7 +26,7 @@ class Contender:
     """A unit to compare. `weapons` may be a function that chooses them for each target."""
 
     name: str
-    weapons: Sequence[Weapon] | Callable[[Target], Sequence[Weapon]]
+    weapons: Weapons | Callable[[Target], Sequence[Weapon]]
     points: int | None = None
 
 
@@ -58,29 +60,31 @@ class Comparison:
 
 def compare(
     units: Sequence[Contender],
-    targets: Sequence[Target] | None = None,
+    targets: Sequence[Target | str] | Target | str | None = None,
     *,
     measure: Measure = "wounds",
     per_points: bool = False,
-    modifiers: Modifiers = (),
+    modifiers: Modifiers | str = (),
     edition: int = 11,
     phase: Phase | None = None,
 ) -> Comparison:
     """Each unit's mean against each target (by default the presets), per 100 points if asked."""
-    targets = tuple(map(parse_target, PRESETS) if targets is None else targets)
-    for what, given in (("units", units), ("targets", targets)):
+    listed = [targets] if isinstance(targets, Target | str) else targets
+    victims = tuple(map(parse_target, PRESETS if listed is None else listed))
+    rules = parse_modifiers(modifiers)
+    for what, given in (("units", units), ("targets", victims)):
         if not 1 <= len(given) <= MAX_COMPARED:
             raise InputError(f"I compare 1 to {MAX_COMPARED} {what}, not {len(given)}.")
     for unit in units:
         if per_points and not unit.points:
             raise InputError(f"{quoted(unit.name)} needs its points, as in 100 pts.")
 
-    def planned(unit: Contender, target: Target) -> tuple[Plan, list[Weapon]] | None:
+    def planned(unit: Contender, target: Target) -> tuple[AttackPlan, list[Weapon]] | None:
         weapons = unit.weapons(target) if callable(unit.weapons) else unit.weapons
-        used = in_phase(weapons, phase)[0]
-        return (make_plan(used, target, modifiers, edition, phase), used) if used else None
+        used = in_phase(parse_weapons(weapons), phase)[0]
+        return (make_plan(used, target, rules, edition, phase), used) if used else None
 
-    table = [[planned(unit, target) for target in targets] for unit in units]
+    table = [[planned(unit, target) for target in victims] for unit in units]
     plans = [cell[0] for row in table for cell in row if cell]
     if sum(plan.attacks for plan in plans) > MAX_ATTACKS:
         raise InputError(f"That is over {MAX_ATTACKS:,} attacks in all. Compare fewer at once.")
@@ -90,13 +94,14 @@ def compare(
     for unit, row in zip(units, table, strict=True):
         scale = 100 / unit.points if per_points and unit.points else 1
         means.append(tuple(scale * _mean(cell[0], measure) if cell else 0.0 for cell in row))
-        unused.append(_never_used([unused_in(*cell, modifiers) for cell in row if cell]))
+        unused.append(_never_used([unused_in(*cell, rules) for cell in row if cell]))
     names = tuple(unit.name for unit in units)
-    return Comparison(names, targets, tuple(means), measure, per_points, tuple(unused))
+    return Comparison(names, victims, tuple(means), measure, per_points, tuple(unused))
 
 
-def _mean(plan: Plan, measure: Measure) -> float:
-    return mean_wounds(plan) if measure == "wounds" else work_out(plan).toll.slain.mean
+def _mean(plan: AttackPlan, measure: Measure) -> float:
+    plan = hold_rerolls(plan)[0]
+    return mean_wounds(plan) if measure == "wounds" else mean_losses(plan).slain
 
 
 def _never_used(by_target: list[tuple[Unused, ...]]) -> tuple[Unused, ...]:

@@ -1,156 +1,229 @@
-"""The exact result of a plan: `allocation` for a target with wounds, a plain sum for one without.
+"""The exact result of a plan: `allocation` where wounds depend on each other, or else a plain sum.
 
 Chances are right to about 1e-12, so one below that may read as zero. The least and the most that
 can happen are found apart, by following the worst and the best dice, and are never lost.
 """
 
+from functools import partial
+
 import numpy as np
 
 from engine.dice import Distribution
 from engine.warhammer.combat.allocation import fire, mortal_wound, picked_out, repeated, tallies
-from engine.warhammer.combat.board import TALLIES, Board, board_of
 from engine.warhammer.combat.counts import (
     Chances,
     Points,
+    Volley,
     coefficients,
-    generating,
     loss,
-    most_hits,
+    mean_of,
+    means,
+    mortal_terms,
     power_series,
     terms,
-    wound_tests,
 )
-from engine.warhammer.combat.outcome import Result, Steps, Toll
-from engine.warhammer.combat.plan import Plan
-from engine.warhammer.combat.sequence import Damage, Pool
+from engine.warhammer.combat.outcome import Losses, MeanLosses, Result, Steps
+from engine.warhammer.combat.plan import STEPS, AttackPlan
+from engine.warhammer.combat.rolls import MortalWounds, Pool, Strike
+from engine.warhammer.combat.states import GroupShape, StateSpace, Tallies, shape_of, state_space
+from engine.warhammer.modifiers.row import Step
 from engine.warhammer.profiles import NO_SAVE
 
-_POSSIBLE = 1e-300
+POSSIBLE = 1e-300  # stands for a chance that is lost in rounding, but is not zero
+_UNLIKELY = 1e-20  # far enough below our precision to drop from a sum
 
 
-def _board(plan: Plan) -> Board:
-    shape = tuple((g.count, g.wounds or 0, g.is_character) for g in plan.target.groups)
-    return board_of(shape, plan.precision)
+def _space(plan: AttackPlan) -> StateSpace:
+    shape = shape_of(plan.target)
+    if not plan.target.wounds:  # as one model that even the best dice cannot quite kill
+        shape = (GroupShape(1, plan.wounds + 1, plan.wounds + 1, is_character=False),)
+    return state_space(shape, plan.precision, plan.one_use)
 
 
-def _final_row(plan: Plan, board: Board) -> Chances:
-    rows = fire(plan, plan.pools, board, board.fresh())
-    for roll in plan.mortal_wounds:
-        rows = repeated(rows, mortal_wound(plan.pools[0].profile, board), terms(roll))
-    row: Chances = rows[0]
-    return row
+def after_attack(
+    plan: AttackPlan, space: StateSpace, rows: Chances, *, tallied: bool = False
+) -> Chances:
+    """Rows of chances, each of a state that the target starts in, after the whole plan."""
+    rows = fire(plan.pools, space, plan.edition, rows, tallied=tallied)
+    for mortals in plan.mortal_wounds:
+        rows = repeated(rows, mortal_wound(mortals.strikes, space), mortal_terms(mortals))
+    return rows
 
 
-def _extra_mortals(plan: Plan) -> list[float]:
-    """The `TALLIES` of the plan's own mortal wounds."""
-    number = sum(roll.mean for roll in plan.mortal_wounds)
-    each = loss(plan.pools[0].profile.defences[-1].mortal)
-    return [0.0] * (len(TALLIES) - 2) + [number * each.damage, number * each.felt]
+def _extra_mortals(plan: AttackPlan) -> Chances:
+    """The tallies of the plan's own mortal wounds."""
+    total = np.zeros(len(Tallies._fields))
+    for mortals in plan.mortal_wounds:
+        number, each = mean_of(mortal_terms(mortals)), loss(mortals.strikes[-1].damage)
+        total += Tallies(damage=number * each.damage, felt=number * each.felt)
+    return total
 
 
-def _steps(tallied: Chances, plan: Plan, lost: float) -> Steps:
+def _steps(tallied: Chances, plan: AttackPlan, lost: float) -> Steps:
     if plan.mortal_wounds:
         tallied = tallied + _extra_mortals(plan)
-    *early, damage, felt = (max(mean, 0.0) for mean in tallied.tolist())
-    return Steps(*early, damage, max(damage - felt, 0.0), max(felt - lost, 0.0))  # type: ignore[call-arg]
+    mean = Tallies(*np.maximum(tallied, 0).tolist())
+    return Steps(
+        attacks=mean.attacks,
+        hits=mean.hits,
+        wounds=mean.wounds,
+        devastating=mean.devastating,
+        failed_saves=mean.failed_saves,
+        damage=mean.damage,
+        ignored=max(mean.damage - mean.felt, 0.0),
+        wasted=max(mean.felt - lost, 0.0),
+    )
 
 
-def _most_mortals(pool: Pool, toughness: int) -> int:
-    """The most mortal wounds that critical wounds can add. A lethal hit makes no wound roll."""
-    profile = pool.profile
-    if not profile.critical_mortals.most:
-        return 0
-    rolls = 1 + profile.sustained.most
-    if profile.hit and all(map(profile.takes_lethal, wound_tests(profile, toughness))):
-        rolls = profile.sustained.most or profile.hit.needs < profile.hit.critical
-    return sum(shots.most for shots in pool.shots) * rolls * profile.critical_mortals.most
+def _best_dice(pool: Pool) -> tuple[int, int, int]:
+    """The most wounds, the most of them that are critical, and the most extra mortal wounds."""
+    profile, rolls = pool.profile, pool.profile.rolls[0]
+    volley = Volley(rolls, pool.shots)
+    wound_rolls = 1 + rolls.sustained.most  # for each attack; a lethal hit makes none
+    if rolls.hit and all(wound.takes_lethal for wound in rolls.wound_rolls):
+        wound_rolls = rolls.sustained.most or int(rolls.hit.needs < rolls.hit.critical)
+    criticals = volley.most_attacks * wound_rolls
+    mortals = criticals * profile.mortals_per_critical_wound.most
+    mortals += volley.most_attacks * profile.mortals_per_critical_hit.most
+    return volley.most_hits, criticals, mortals
 
 
-def _extremes(plan: Plan, board: Board) -> tuple[int, int]:
+def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
     """The states after the worst dice and after the best."""
-    defences, best, ones = plan.pools[0].profile.defences, 0, [1] * len(board.shape)
+    worst, best, ones, may_ignore_one = 0, 0, [1] * len(space.shape), True
     for pool in plan.pools:
-        profile, picked = pool.profile, picked_out(plan, pool.profile, board, best)
-        best = board.walk(best, picked, [d.damage.most for d in profile.defences], most_hits(pool))
-        if mortals := _most_mortals(pool, plan.toughness(profile, 0)):
-            best = board.walk(best, 0, ones, mortals)
-    if not plan.mortal_wounds:
-        return 0, best
-    certain = [int(defence.mortal.feel_no_pain == NO_SAVE) for defence in defences]
-    return (
-        board.walk(0, 0, certain, sum(roll.least for roll in plan.mortal_wounds)),
-        board.walk(best, 0, ones, sum(roll.most for roll in plan.mortal_wounds)),
-    )
+        profile, (wounds, criticals, mortals) = pool.profile, _best_dice(pool)
+        picked = picked_out(profile, space, plan.edition)[best]
+        if may_ignore_one and wounds and all(each.ignores_one for each in profile.critical):
+            wounds, criticals, may_ignore_one = wounds - 1, min(criticals, wounds - 1), False
+        ordinary = [strike.damage.most for strike in profile.ordinary]
+        critical = [strike.damage.most for strike in profile.critical]
+        criticals = criticals if critical > ordinary else 0
+        best = space.walk(best, picked, ordinary, wounds - criticals)
+        if criticals:
+            best = space.walk(best, picked, critical, criticals)
+        if mortals:
+            best = space.walk(best, 0, ones, mortals)
+    for extra in plan.mortal_wounds:
+        certain = [int(strike.damage.feel_no_pain == NO_SAVE) for strike in extra.strikes]
+        worst = space.walk(worst, 0, certain, extra.least)
+        best = space.walk(best, 0, ones, extra.most)
+    return worst, best
 
 
-def _capped(plan: Plan) -> Result:
-    board = _board(plan)
-    row = _final_row(plan, board)
-    chances = row[: board.size] / row[: board.size].sum()
+def final_chances(plan: AttackPlan, space: StateSpace, row: Chances) -> Chances:
+    """The chance of each way of being hurt, from the row after an attack on the fresh target."""
+    chances = space.hurt(row)
+    chances = chances / chances.sum()
     if not (chances[0] and chances[-1]):
-        chances[list(_extremes(plan, board))] += _POSSIBLE
-    slain = board.slain
-    toll = Toll(
-        Distribution(np.bincount(board.lost, chances)),
-        Distribution(np.bincount(slain.sum(axis=0), chances)),
+        chances[list(extremes(plan, space))] += POSSIBLE
+    return chances
+
+
+def _by_states(plan: AttackPlan) -> Result:
+    space = _space(plan)
+    (row,) = after_attack(plan, space, space.fresh(), tallied=True)
+    chances = final_chances(plan, space, row)
+    losses = Losses(
+        Distribution(np.bincount(space.lost, chances)),
+        Distribution(np.bincount(space.slain.sum(axis=0), chances)),
     )
-    steps = _steps(row[board.size :], plan, float(chances @ board.lost))
-    return Result(toll, tuple((slain @ chances).tolist()), steps)
+    steps = _steps(row[space.size :], plan, float(chances @ space.lost))
+    return Result(losses, tuple((space.slain @ chances).tolist()), steps)
 
 
-def _loss(damage: Damage, z: Points) -> Points:
-    return power_series(tuple((n, p) for n, p in enumerate(loss(damage).chances) if p), z)
+def _wounds_lost(strike: Strike, z: Points) -> Points:
+    """The polynomial of the wounds lost to one wound."""
+    chances = tuple((lost, p) for lost, p in enumerate(loss(strike.damage).chances) if p)
+    fails = strike.fails(strike.save)
+    return (1 - fails) + fails * power_series(chances, z)
 
 
-def _uncapped_pool(pool: Pool) -> tuple[Chances, int]:
+def _pool_total(pool: Pool) -> tuple[Chances, int]:
     """The chance of each total of damage, and the greatest."""
-    profile, (defence,) = pool.profile, pool.profile.defences
-    fails = (defence.save - 1) / 6
+    profile = pool.profile
+    (rolls,), (ordinary,), (critical,) = profile.rolls, profile.ordinary, profile.critical
 
     def polynomial(z: Points) -> Points:
-        critical = _loss(defence.devastating, z) if profile.devastating else 1.0
-        if profile.critical_mortals.most:
-            critical *= power_series(terms(profile.critical_mortals), _loss(defence.mortal, z))
-        unsaved = (1 - fails) + fails * _loss(defence.damage, z)
-        return generating(pool, defence.toughness, unsaved, critical)
+        critical_wound = 1.0 if rolls.critical_is_ordinary else _wounds_lost(critical, z)
+        critical_hit = 1.0
+        if profile.has_mortals:
+            mortal = _wounds_lost(profile.mortal[0], z)
+            critical_wound *= power_series(terms(profile.mortals_per_critical_wound), mortal)
+            critical_hit = power_series(terms(profile.mortals_per_critical_hit), mortal)
+        volley = Volley(rolls, pool.shots)
+        return volley.generating(_wounds_lost(ordinary, z), critical_wound, critical_hit)
 
-    most = most_hits(pool) * defence.damage.most + _most_mortals(pool, defence.toughness)
+    wounds, criticals, mortals = _best_dice(pool)
+    extra = max(critical.damage.most - ordinary.damage.most, 0)
+    most = wounds * ordinary.damage.most + criticals * extra + mortals
     return coefficients(polynomial, most), most
 
 
-def _uncapped(plan: Plan) -> Result:
-    parts = [_uncapped_pool(pool) for pool in plan.pools]
-    mortal = plan.pools[0].profile.defences[0].mortal
-    for roll in plan.mortal_wounds:
-        chances = coefficients(lambda z: power_series(terms(roll), _loss(mortal, z)), roll.most)  # noqa: B023
-        parts.append((chances, roll.most))
+def _mortals_lost(mortals: MortalWounds, z: Points) -> Points:
+    return power_series(mortal_terms(mortals), _wounds_lost(mortals.strikes[0], z))
+
+
+def _by_sum(plan: AttackPlan) -> Result:
+    parts = [_pool_total(pool) for pool in plan.pools]
+    parts += [
+        (coefficients(partial(_mortals_lost, each), each.most), each.most)
+        for each in plan.mortal_wounds
+    ]
     # Only the likely middle of each part is convolved, which keeps the work linear.
     likely = Distribution(parts[0][0])
     for chances, _ in parts[1:]:
         likely += Distribution(chances)
-        likely = Distribution(likely.chances * (likely.chances > 1e-20), lowest=likely.minimum)
+        trimmed = np.where(likely.chances > _UNLIKELY, likely.chances, 0)
+        likely = Distribution(trimmed, lowest=likely.minimum)
     chances = np.zeros(sum(most for _, most in parts) + 1)
     chances[likely.minimum : likely.maximum + 1] = likely.chances / likely.chances.sum()
-    certain = sum(roll.least for roll in plan.mortal_wounds) * (mortal.feel_no_pain == NO_SAVE)
-    chances[[certain, -1]] += _POSSIBLE
-    tallied = _uncapped_tallies(plan)
-    toll = Toll(Distribution(chances), Distribution.constant(0))
-    return Result(toll, (0.0,), _steps(tallied, plan, np.inf))
+    unavoidable = sum(
+        each.least for each in plan.mortal_wounds if each.strikes[0].damage.feel_no_pain == NO_SAVE
+    )
+    chances[[unavoidable, -1]] += POSSIBLE
+    losses = Losses(Distribution(chances), Distribution.constant(0))
+    return Result(losses, (0.0,), _steps(_summed_tallies(plan), plan, lost=np.inf))
 
 
-def _uncapped_tallies(plan: Plan) -> Chances:
-    rows = [tallies(pool, pool.profile.defences[0].toughness) for pool in plan.pools]
+def _summed_tallies(plan: AttackPlan) -> Chances:
+    rows = [
+        tallies(profile, profile.rolls[0], means(profile.rolls[0], shots), keeps=None)
+        for profile, shots in plan.pools
+    ]
     total: Chances = np.sum(rows, axis=0)
     return total
 
 
-def work_out(plan: Plan) -> Result:
-    return _capped(plan) if plan.target.wounds else _uncapped(plan)
+def work_out(plan: AttackPlan) -> Result:
+    return _by_states(plan) if plan.needs_states else _by_sum(plan)
 
 
-def mean_wounds(plan: Plan) -> float:
-    """The mean of `work_out(plan).toll.wounds`, for less work."""
+def mean_wounds(plan: AttackPlan) -> float:
+    """The mean of `work_out(plan).losses.wounds`, for less work."""
+    if not plan.needs_states:
+        return Tallies(*(_summed_tallies(plan) + _extra_mortals(plan)).tolist()).felt
+    space = _space(plan)
+    return float(space.hurt(after_attack(plan, space, space.fresh())[0]) @ space.lost)
+
+
+def mean_losses(plan: AttackPlan) -> MeanLosses:
     if not plan.target.wounds:
-        return float(_uncapped_tallies(plan)[-1]) + _extra_mortals(plan)[-1]
-    board = _board(plan)
-    return float(_final_row(plan, board)[: board.size] @ board.lost)
+        return MeanLosses(mean_wounds(plan), 0.0, 0.0, (0.0,))
+    space = _space(plan)
+    chances = final_chances(plan, space, after_attack(plan, space, space.fresh())[0])
+    slain = (space.slain @ chances).tolist()
+    return MeanLosses(float(chances @ space.lost), sum(slain), float(chances[-1]), tuple(slain))
+
+
+def hold_rerolls(plan: AttackPlan) -> tuple[AttackPlan, Step | None]:
+    """The plan that does most on average, and the step that it holds re-rolls for.
+
+    A re-roll with a choice of steps goes on the first die that fails, but is worth more on a later
+    step if one is likely to come. The step is None when there is no such choice.
+    """
+    if not any(len(rule.row.rerolls_one) > 1 for rule in plan.one_use):
+        return plan, None
+    plans = {step: plan.holding_rerolls_for(step) for step in STEPS}
+    best = max(STEPS, key=lambda step: mean_wounds(plans[step]))
+    return plans[best], best

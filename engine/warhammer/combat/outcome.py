@@ -4,15 +4,24 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.dice import Distribution
-from engine.warhammer.profiles import Ability, Modifiers, Target, Weapon
+from engine.warhammer.profiles import Ability, Modifiers, Rule, Target, Weapon
 
 
 @dataclass(frozen=True, slots=True)
-class Toll:
-    """The wounds that the target loses, and its models slain."""
+class Losses:
+    """The wounds that a unit loses, and its models slain."""
 
     wounds: Distribution
     slain: Distribution
+
+
+class MeanLosses(NamedTuple):
+    """The means of `Losses`, the chance that every model dies, and the mean slain by group."""
+
+    wounds: float
+    slain: float
+    destroyed: float
+    slain_by_group: tuple[float, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,34 +45,42 @@ class Steps:
 class Result(NamedTuple):
     """What the exact method and the simulator each find for one plan."""
 
-    toll: Toll
+    losses: Losses
     slain_by_group: tuple[float, ...]
     steps: Steps
 
 
 @dataclass(frozen=True, slots=True)
 class Unused:
-    """An ability that did nothing. `weapon` is None for a modifier or one of the target's."""
+    """An ability that did nothing. `weapon` is None for a modifier or one of the target's.
+
+    `needs` is a rule, such as half range, that would put it in force.
+    """
 
     ability: Ability
     reason: str
     weapon: Weapon | None = None
+    needs: Rule | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
-    """`total` is all the weapons in turn; `alone` is each of them against the unhurt target.
+    """`total` is all the weapons in turn; `alone` is each of them with the target to itself.
 
     `trials` and `seed` are None when the result is exact. `slain_by_group` holds means, and
     `hazards` is the number of hazard rolls that the attacker fails.
+
+    Exact chances are right to about 1e-12 absolutely, not relatively: unlike those of
+    `engine.dice`, a chance below that may be off by any factor, or read as 0. The least and the
+    most that can happen are kept however unlikely, so `destroyed` is 0 only when it is impossible.
     """
 
     weapons: tuple[Weapon, ...]
     target: Target
     modifiers: Modifiers
     edition: int
-    total: Toll
-    alone: tuple[Toll, ...]
+    total: Losses
+    alone: tuple[Losses, ...]
     slain_by_group: tuple[float, ...]
     steps: Steps
     hazards: Distribution

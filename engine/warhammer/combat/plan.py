@@ -1,77 +1,135 @@
 """A whole unit's attack, checked against the limits and put in the order that it is rolled."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine import InputError
 from engine.warhammer.combat.editions import Edition, edition_numbered
-from engine.warhammer.combat.sequence import Aimed, Pool, Profile, aim
-from engine.warhammer.profiles import Modifiers, Phase, Roll, Rule, Target, Weapon
+from engine.warhammer.combat.rolls import AttackProfile, MortalWounds, Pool, Shots, SpareRerolls
+from engine.warhammer.combat.sequence import AimedWeapon, aim
+from engine.warhammer.modifiers.row import Step
+from engine.warhammer.profiles import Modifiers, Phase, Rule, Target, Weapon
 
 MAX_ATTACKS = 2000  # on average
 MAX_PROFILES = 60
 MAX_STATES = 1500  # ways in which the target can be hurt
 MAX_MORTAL_WOUNDS = 200
-MAX_WORK = 4e9  # several seconds; see `Plan.work`
+MAX_WORK = 4e9  # several seconds; see `AttackPlan.work`
+STEPS: tuple[Step, ...] = ("hit", "wound", "damage")
+
 _SURELY_QUICK = 40  # states
+_MOST_LAYERS = 2  # one-use rules may multiply the most states by this much
+_WOUNDING_SHARE = 0.7  # of attacks, at the likely most
+_SPREAD = 10  # dice above that share, for small pools
+_CELL = 150  # the sums that one cell of a transform costs
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+@dataclass(frozen=True)
+class AttackPlan:
     target: Target
     edition: Edition
-    aimed: tuple[Aimed, ...]  # one for each weapon
+    aimed: tuple[AimedWeapon, ...]  # one for each weapon
     pools: tuple[Pool, ...]
-    mortal_wounds: tuple[Roll, ...]  # dealt last
+    mortal_wounds: tuple[MortalWounds, ...]  # dealt last
 
     @property
     def attacks(self) -> float:
         """About how many there will be."""
         return sum(pool.attacks for pool in self.pools)
 
-    @property
-    def states(self) -> int:
-        """About how many ways there are for the target to be hurt."""
-        wounds = self.target.wounds or 0
-        if not self.precision:
-            return wounds
-        leaders = sum(g.count * (g.wounds or 0) for g in self.target.groups if g.is_character)
-        return leaders * (wounds - leaders)
-
-    @property
-    def work(self) -> float:
-        """About how many sums the exact method needs in its two costly cases."""
-        work, waiting, states, wounds = 0.0, 0, self.states, self.target.wounds or 0
-        for pool in self.pools:
-            defences = pool.profile.defences
-            dice = 10 + pool.attacks * (1 + pool.profile.sustained.mean / 3) * 0.7
-            step = states * (2 + max(defence.damage.most for defence in defences))
-            if self.edition.pools_saves:  # a triangle of dice for each further save
-                needed = wounds * 6 / (min(d.damage.feel_no_pain for d in defences) - 1)
-                saves = len({defence.save for defence in defences})
-                work += (saves - 1) * step * min(dice, needed) * min(dice, 3 * needed) / 2
-            if self.edition.mortals_wait_for_the_unit:  # every state at once, once two pools wait
-                work += (waiting > 1) * states * step * dice * (1 + 2 * pool.profile.has_mortals)
-                waiting += pool.profile.has_mortals
-        return work
-
-    @property
+    @cached_property
     def precision(self) -> bool:
         return any(pool.profile.precision for pool in self.pools)
 
-    def alone(self, aimed: Aimed) -> "Plan":
-        """One of the weapons, with the target to itself."""
-        return Plan(self.target, self.edition, (aimed,), (aimed.pool,), aimed.mortal_wounds)
+    @cached_property
+    def one_use(self) -> tuple[Rule, ...]:
+        """The one-use rules, of either side, that the attack may spend."""
+        return tuple(sorted({rule for pool in self.pools for rule in pool.profile.one_use}))
 
-    def toughness(self, profile: Profile, leading: int) -> int:
-        """The T to wound against, while the group numbered `leading` is the first alive."""
-        groups = self.target.groups
-        first = leading if self.edition.toughness_follows_survivors else 0
-        return max(
-            defence.toughness
-            for group, defence in zip(groups[first:], profile.defences[first:], strict=True)
-            if group.is_character == groups[first].is_character
+    @cached_property
+    def wounds(self) -> int:
+        """The target's wounds or, if it has no W, the most that it could lose."""
+        if wounds := self.target.wounds:
+            return wounds
+        return sum(map(_most_damage, self.pools)) + sum(each.most for each in self.mortal_wounds)
+
+    @property
+    def needs_states(self) -> bool:
+        """Whether one wound's fate depends on those before it. If not, damage just adds up."""
+        return bool(self.target.wounds or self.one_use)
+
+    @property
+    def states(self) -> int:
+        """About how many ways there are for the target to be hurt."""
+        if not self.needs_states:
+            return 0
+        leaders = 0
+        if self.precision:
+            leaders = sum(group.total_wounds for group in self.target.groups if group.is_character)
+        hurt = max(self.wounds, leaders * (self.wounds - leaders))
+        return hurt << len(self.one_use)
+
+    @property
+    def work(self) -> float:
+        """About how many sums the exact method needs in its costly cases."""
+        work, waiting, states = 0.0, 0, self.states
+        parts = 1 << len(self.one_use)  # a pool is fired once for each way of spending them
+        for pool in self.pools:
+            profile, strikes = pool.profile, pool.profile.ordinary
+            hits = pool.attacks * (1 + profile.rolls[0].sustained.mean / 3)
+            dice = _SPREAD + hits * _WOUNDING_SHARE
+            one_die = parts * states * (2 + max(strike.damage.most for strike in strikes))
+            if self.edition.pools_saves:  # a triangle of dice for each further save
+                to_kill = self.wounds * 6 / (min(s.damage.feel_no_pain for s in strikes) - 1)
+                saves = len({need for s in strikes for need in (s.save, s.fragile_save) if need})
+                work += (saves - 1) * one_die * min(dice, to_kill) * min(dice, 3 * to_kill) / 2
+            if self.edition.mortals_wait_for_the_unit:  # every state at once, once two pools wait
+                if waiting > 1:
+                    work += states * one_die * dice * (3 if profile.has_mortals else 1)
+                waiting += profile.has_mortals
+            if profile.rolls[0].counts_critical_hits and states:
+                work += parts * _cells(pool) * (_CELL + states) * (states if waiting > 1 else 1)
+        return work
+
+    def alone(self, aimed: AimedWeapon) -> "AttackPlan":
+        """One of the weapons, with the target to itself."""
+        return AttackPlan(self.target, self.edition, (aimed,), (aimed.pool,), aimed.mortal_wounds)
+
+    def holding_rerolls_for(self, step: Step) -> "AttackPlan":
+        """The plan in which a re-roll with a choice of steps is not spent before `step`."""
+        return replace(
+            self,
+            aimed=tuple(each._replace(pool=_holding(each.pool, step)) for each in self.aimed),
+            pools=tuple(_holding(pool, step) for pool in self.pools),
         )
+
+
+def _holding(pool: Pool, step: Step) -> Pool:
+    spare = pool.profile.spare
+    early = {
+        each: tuple(rule for rule in getattr(spare, each) if rule.row.rerolls_one[-1] == each)
+        for each in STEPS[: STEPS.index(step)]
+    }
+    held = SpareRerolls(**(spare._asdict() | early))
+    return Pool(pool.profile._replace(spare=held), pool.shots)
+
+
+def _most_damage(pool: Pool) -> int:
+    profile, attacks = pool.profile, sum(shots.most for shots in pool.shots)
+    damage = max(strike.damage.most for strike in (*profile.ordinary, *profile.critical))
+    each_hit = damage + profile.mortals_per_critical_wound.most
+    hits = 1 + profile.rolls[0].sustained.most
+    return attacks * (hits * each_hit + profile.mortals_per_critical_hit.most)
+
+
+def _cells(pool: Pool) -> float:
+    """The size of the pool's table of counts, whose sides span about 16 standard deviations."""
+    rolls = pool.profile.rolls[0]
+    side = max(64, 8 * math.sqrt(pool.attacks) * (1 + rolls.sustained.most))
+    side = min(side, sum(shots.most for shots in pool.shots) * (1 + rolls.sustained.most))
+    return side ** (3 if rolls.counts_critical_wounds else 2)
 
 
 def make_plan(
@@ -80,40 +138,60 @@ def make_plan(
     modifiers: Modifiers,
     edition: int,
     phase: Phase | None,
-) -> Plan:
+) -> AttackPlan:
     rules = edition_numbered(edition)
     if not 1 <= len(weapons) <= MAX_PROFILES:
         raise InputError(f"An attack takes 1 to {MAX_PROFILES} weapon profiles.")
     aimed = tuple(
-        aim(weapon, target, tuple(modifiers), edition, weapon.phase or phase or "shooting")
+        aim(weapon, target, modifiers, edition, weapon.phase or phase or "shooting")
         for weapon in weapons
     )
-    pools: dict[Profile | int, Pool] = {}
-    for number, (profile, shots) in enumerate(each.pool for each in aimed):
-        key = profile if rules.pools_saves else number
-        pools[key] = Pool(profile, pools[key].shots + shots if key in pools else shots)
-    mortal_wounds = [roll for each in aimed for roll in each.mortal_wounds]
-    mortal_wounds += [
-        ability.value
-        for ability in modifiers
-        if ability.rule is Rule.MORTAL_WOUNDS and any(ability not in each.unused for each in aimed)
-    ]
-    plan = Plan(target, rules, aimed, tuple(pools.values()), tuple(mortal_wounds))
+    pools = [each.pool for each in aimed]
+    if rules.pools_saves and len(pools) > 1:
+        pools = _merged(pools)
+    mortal_wounds = [mortals for each in aimed for mortals in each.mortal_wounds]
+    theirs = dict.fromkeys(
+        each
+        for group in target.groups
+        for each in group.abilities
+        if each.rule is Rule.MORTAL_WOUNDS
+    )
+    for ability in (*modifiers, *theirs):
+        if ability.rule is Rule.MORTAL_WOUNDS:
+            users = [each.pool.profile for each in aimed if ability not in each.unused]
+            if users:
+                mortal_wounds.append(MortalWounds(ability.value, ability.trigger, users[0].mortal))
+    plan = AttackPlan(target, rules, aimed, tuple(pools), tuple(mortal_wounds))
     _check_limits(plan)
     return plan
 
 
-def _check_limits(plan: Plan) -> None:
+def _merged(pools: list[Pool]) -> list[Pool]:
+    """Identical attacks together, in the place of the first."""
+    shots: dict[AttackProfile, list[Shots]] = {}
+    for pool in pools:
+        shots.setdefault(pool.profile, []).extend(pool.shots)
+    return [Pool(profile, tuple(each)) for profile, each in shots.items()]
+
+
+def _check_limits(plan: AttackPlan) -> None:
     if plan.attacks > MAX_ATTACKS:
         raise InputError(f"That is {plan.attacks:,.0f} attacks; I take {MAX_ATTACKS:,} at most.")
-    if sum(roll.most for roll in plan.mortal_wounds) > MAX_MORTAL_WOUNDS:
+    if sum(each.most for each in plan.mortal_wounds) > MAX_MORTAL_WOUNDS:
         raise InputError(f"I take {MAX_MORTAL_WOUNDS} extra mortal wounds at most.")
-    if max(plan.target.wounds or 0, plan.states) > MAX_STATES:
+    states = plan.states
+    if states > MAX_STATES and not plan.one_use:
         raise InputError(
             f"A target may have {MAX_STATES:,} wounds at most. With Precision, that is the "
             "bodyguard's wounds times the characters'."
         )
-    if plan.states > _SURELY_QUICK and plan.work > MAX_WORK:
+    if states > MAX_STATES * _MOST_LAYERS or states >> len(plan.one_use) > MAX_STATES:
+        remedy = "a smaller target" if plan.target.wounds else "give the target its W"
+        raise InputError(
+            f"That is too much to work out with rules that are used once. Use fewer, or {remedy}."
+        )
+    costly = any(pool.profile.rolls[0].counts_critical_hits for pool in plan.pools)
+    if (costly or states > _SURELY_QUICK) and plan.work > MAX_WORK:
         cause = "different saves" if plan.edition.pools_saves else "weapons with mortal wounds"
         raise InputError(
             f"That is too much to work out. Use fewer attacks, a smaller target, or fewer {cause}."

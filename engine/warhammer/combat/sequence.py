@@ -3,19 +3,34 @@
 Both the exact method and the simulator start from here, and part ways after it.
 """
 
-from dataclasses import dataclass
+import math
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from engine.warhammer.combat.counts import terms
 from engine.warhammer.combat.editions import Edition, edition_numbered
-from engine.warhammer.combat.situation import InForce, Situation
+from engine.warhammer.combat.rolls import (
+    NO_REROLL,
+    AttackProfile,
+    Damage,
+    DieTest,
+    HitAndWound,
+    MortalWounds,
+    Pool,
+    Shots,
+    SpareRerolls,
+    Strike,
+    WoundRoll,
+)
+from engine.warhammer.combat.situation import (
+    MODELS_PER_BLAST,
+    InForce,
+    Reason,
+    Situation,
+    unit_toughness,
+)
 from engine.warhammer.profiles import (
-    HIT_REROLLS,
     NO_SAVE,
-    WOUND_REROLLS,
     Ability,
     Group,
     Modifiers,
@@ -26,148 +41,45 @@ from engine.warhammer.profiles import (
     Weapon,
 )
 
-Rolled = TypeVar("Rolled", int, NDArray[np.int16])
+# Of 1s, of failures and of all but criticals: each takes in more dice than the one before.
+_HIT_REROLLS = (Rule.REROLL_HIT_ONES, Rule.REROLL_HITS, Rule.FISH_FOR_HITS)
+_WOUND_REROLLS = (Rule.REROLL_WOUND_ONES, Rule.REROLL_WOUNDS, Rule.FISH_FOR_WOUNDS)
+_SPARE_REROLLS = tuple(rule for rule in Rule if rule.row.rerolls_one)
+_ONE_USE_REROLLS = frozenset({*_SPARE_REROLLS, Rule.REROLL_ONE_SAVE})
+_IGNORE_HIT_PENALTIES = (Rule.PSYCHIC, Rule.IGNORE_HIT_MODIFIERS, Rule.IGNORE_MODIFIERS)
+_DAMAGE_REROLLS = (Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, *_SPARE_REROLLS)
+_CONVERSION_CRITICAL = 4
+_SPOTTED_HITS_ON = 4
+_TIE = 1e-12  # rounding must not decide whether to take a lethal hit
+_ONE = Roll(1)
+_NO_SPARES = SpareRerolls()
 
 
-class Test(NamedTuple):
-    """A hit or wound roll, in natural results. A die under `keeps` is re-rolled once."""
-
-    needs: int
-    critical: int
-    keeps: int
-
-    def chances(self) -> tuple[float, float]:
-        """The chances of an ordinary success, and of a critical one."""
-        again = (self.keeps - 1) / 6
-        success = (7 - max(self.needs, self.keeps) + again * (7 - self.needs)) / 6
-        critical = (1 + again) * (7 - self.critical) / 6
-        return success - critical if self.needs < self.critical else 0.0, critical
-
-
-class Damage(NamedTuple):
-    """What one unsaved attack does to a model of one group."""
-
-    roll: Roll
-    melta: Roll = Roll()
-    plus: int = 0
-    minus: int = 0
-    halved: bool = False
-    halved_first: bool = False
-    feel_no_pain: int = NO_SAVE
-
-    def modified(self, rolled: Rolled, melta: Rolled) -> Rolled:
-        """The damage, given the dice. The caller raises it to 1 if it is less."""
-        if self.halved and self.halved_first:
-            rolled = (rolled + 1) // 2
-        rolled = rolled + melta + self.plus
-        if self.halved and not self.halved_first:
-            rolled = (rolled + 1) // 2
-        return rolled - self.minus
-
-    @property
-    def most(self) -> int:
-        return max(1, self.modified(self.roll.most, self.melta.most))
-
-
-class Defence(NamedTuple):
-    """One group, as one weapon meets it. `save` is the natural roll that it needs."""
-
-    toughness: int
-    save: int
-    damage: Damage
-    devastating: Damage
-    mortal: Damage
-
-
-class Profile(NamedTuple):
-    """All that decides one attack's fate. Attacks with equal profiles are identical."""
-
-    printed: tuple[int | None, int]  # BS and AP: they tell pools apart even if the rolls agree
-    hit: Test | None  # None for Torrent
-    sustained: Roll
-    lethal: bool
-    may_decline_lethal: bool
-    strength: Roll
-    strength_bonus: int
-    wound_modifier: int
-    critical_wound: int
-    wound_reroll: int
-    devastating: bool
-    critical_mortals: Roll
-    precision: bool
-    first_victim: int  # the group that is meant to take the wounds
-    defences: tuple[Defence, ...]
-
-    def wound(self, strength: int, toughness: int) -> Test:
-        """The wound roll, given the rolled S."""
-        strength = max(1, strength + self.strength_bonus)
-        if strength > toughness:
-            needs = 2 if strength >= 2 * toughness else 3
-        else:
-            needs = 4 if strength == toughness else 6 if 2 * strength <= toughness else 5
-        return _test(needs, self.wound_modifier, self.critical_wound, self.wound_reroll)
-
-    def takes_lethal(self, wound: Test) -> bool:
-        """Whether a critical hit wounds at once, or rolls in hope of a devastating wound."""
-        if not (self.lethal and self.may_decline_lethal and self.devastating):
-            return self.lethal
-        ordinary, critical = wound.chances()
-        fails = (self.defences[self.first_victim].save - 1) / 6
-        return ordinary * fails + critical <= fails + 1e-12
-
-    @property
-    def has_mortals(self) -> bool:
-        return self.devastating or self.critical_mortals.most > 0
-
-
-class Shots(NamedTuple):
-    """`count` weapons, each making `roll + bonus` attacks (at least 1), `rapid` and `blast`."""
-
-    count: int  # type: ignore[assignment]
-    roll: Roll
-    bonus: int
-    rapid: Roll
-    blast: int
-
-    @property
-    def most(self) -> int:
-        return self.count * (max(1, self.roll.most + self.bonus) + self.rapid.most + self.blast)
-
-
-class Pool(NamedTuple):
-    """Attacks that are rolled together."""
-
-    profile: Profile
-    shots: tuple[Shots, ...]
-
-    @property
-    def attacks(self) -> float:
-        """About how many there will be."""
-        return sum(
-            each.count * (max(1, each.roll.mean + each.bonus) + each.rapid.mean + each.blast)
-            for each in self.shots
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class Aimed:
+class AimedWeapon(NamedTuple):
     """One weapon's part in an attack."""
 
     pool: Pool
-    mortal_wounds: tuple[Roll, ...]  # its own, apart from any that the modifiers add
-    hazardous: bool
-    unused: dict[Ability, str]
+    mortal_wounds: tuple[MortalWounds, ...]  # its own, apart from any that the modifiers add
+    rules: InForce
+    unused: dict[Ability, Reason]
 
 
-def _test(needs: int, modifier: int, critical: int, reroll: int, floor: int = 2) -> Test:
+def _die_test(
+    needs: int, modifier: int, critical: int, floor: int, rules: InForce, rerolls: tuple[Rule, ...]
+) -> DieTest:
+    """A hit or wound roll. A natural roll under `floor` fails, and a critical one succeeds."""
     critical = max(critical, floor)
     needs = min(max(needs - min(max(modifier, -1), 1), floor), critical)
-    return Test(needs, critical, (1, 2, needs, critical)[reroll])
+    return _with_reroll(DieTest(needs, critical), rules, rerolls)
 
 
-def _reroll(rules: InForce, kinds: tuple[Rule, ...]) -> int:
-    """0 for none, then 1s, failures, and all but criticals."""
-    return max((rank for rank, kind in enumerate(kinds, 1) if kind in rules), default=0)
+def _with_reroll(test: DieTest, rules: InForce, rerolls: tuple[Rule, ...]) -> DieTest:
+    ones, failures, fishing = rerolls
+    if fishing in rules:
+        return DieTest(test.needs, test.critical, test.critical)
+    if failures in rules or (rerolls is _WOUND_REROLLS and Rule.TWIN_LINKED in rules):
+        return DieTest(test.needs, test.critical, test.needs)
+    return DieTest(test.needs, test.critical, 2 if ones in rules else NO_REROLL)
 
 
 def _in_cover(rules: InForce, edition: Edition) -> bool:
@@ -176,93 +88,253 @@ def _in_cover(rules: InForce, edition: Edition) -> bool:
     return covered and Rule.IGNORES_COVER not in rules
 
 
-def _hit(weapon: Weapon, rules: InForce, edition: Edition) -> Test | None:
+def _hit_modifiers(rules: InForce, edition: Edition) -> tuple[int, int]:
+    """How much better the BS is, and the modifier to the roll."""
+    better = rules.net(Rule.SKILL)
+    modifier = rules.net(Rule.HIT) + (Rule.HEAVY in rules) - (Rule.DAMAGED in rules)
+    if not rules.keys().isdisjoint(_IGNORE_HIT_PENALTIES):
+        return better, modifier
+    if edition.cover_worsens_skill and _in_cover(rules, edition):
+        better -= 1
+    if Rule.STEALTH in rules and not edition.stealth_gives_cover:
+        modifier -= 1
+    if Rule.UNSEEN in rules:
+        modifier += edition.unseen_hit_modifier
+    return better, modifier
+
+
+def _hit(weapon: Weapon, rules: InForce, edition: Edition) -> DieTest | None:
     if weapon.skill is None or Rule.TORRENT in rules:
         return None
-    if Rule.PSYCHIC in rules:
-        better, modifier = rules.bonus(Rule.SKILL), rules.bonus(Rule.HIT)
-    else:
-        better, modifier = rules.net(Rule.SKILL), rules.net(Rule.HIT)
-        better -= edition.cover_worsens_skill and _in_cover(rules, edition)
-        modifier -= Rule.STEALTH in rules and not edition.stealth_gives_cover
-        modifier += edition.unseen_hit_modifier if Rule.UNSEEN in rules else 0
-    floor = 2
+    if not rules:
+        return DieTest(weapon.skill, 6)
+    better, modifier = _hit_modifiers(rules, edition)
+    needs = min(max(rules.least(Rule.SET_SKILL, weapon.skill) - better, 2), 6)
+    floor = max(2, rules.greatest(Rule.LEAST_HIT).plus)
     if Rule.UNSEEN in rules:
-        floor = 4 if Rule.SPOTTED in rules else edition.unseen_hits_on
-    return _test(
-        min(max(weapon.skill - better, 2), 6),
-        modifier + (Rule.HEAVY in rules),
-        rules.easiest(Rule.CRITICAL_HITS, 6),
-        _reroll(rules, HIT_REROLLS),
-        6 if Rule.OVERWATCH in rules else floor,
+        floor = max(floor, _SPOTTED_HITS_ON if Rule.SPOTTED in rules else edition.unseen_hits_on)
+    if Rule.FIXED_HIT in rules or Rule.OVERWATCH in rules:
+        needs, modifier = rules.least(Rule.FIXED_HIT, 6), 0
+    test = _die_test(
+        needs, modifier, rules.least(Rule.CRITICAL_HITS, 6), floor, rules, _HIT_REROLLS
+    )
+    if Rule.CONVERSION in rules:  # unlike other criticals, these must be hits already
+        critical = min(test.critical, max(test.needs, _CONVERSION_CRITICAL))
+        return _with_reroll(DieTest(test.needs, critical), rules, _HIT_REROLLS)
+    return test
+
+
+def _wound(strength: int, toughness: int, rules: InForce) -> DieTest:
+    if strength > toughness:
+        needs = 2 if strength >= 2 * toughness else 3
+    else:
+        needs = 4 if strength == toughness else 6 if 2 * strength <= toughness else 5
+    if not rules:
+        return DieTest(needs, 6)
+    return _die_test(
+        rules.least(Rule.FIXED_WOUND, needs),
+        rules.net(Rule.WOUND) + (Rule.LANCE in rules),
+        min(rules.least(Rule.ANTI, 6), rules.least(Rule.CRITICAL_WOUNDS, 6)),
+        max(2, rules.greatest(Rule.LEAST_WOUND).plus),
+        rules,
+        _WOUND_REROLLS,
     )
 
 
-def _defence(weapon: Weapon, group: Group, rules: InForce, edition: Edition) -> Defence:
-    ap = max(0, rules.net(Rule.AP) - weapon.ap)
-    armour = max(2, group.save - rules.net(Rule.SAVE))
+def _damage(weapon: Weapon, group: Group, rules: InForce, edition: Edition) -> Damage:
+    if not (rules or weapon.damage.dice):
+        return Damage(weapon.damage)
+    plus = rules.bonus(Rule.DAMAGE)
+    damage = Damage(
+        roll=rules.greatest(Rule.SET_DAMAGE, weapon.damage),
+        melta=rules.greatest(Rule.MELTA),
+        plus=plus,
+        minus=plus - rules.net(Rule.DAMAGE),
+        halved=Rule.HALVED_DAMAGE in rules,
+        halved_first=edition.halves_before_adding,
+        feel_no_pain=rules.least(Rule.FEEL_NO_PAIN, NO_SAVE),
+    )
+    if not damage.roll.dice or rules.keys().isdisjoint(_DAMAGE_REROLLS):
+        return damage
+    good = _worth_keeping(damage, group)
+    if Rule.REROLL_DAMAGE in rules:
+        return damage._replace(keeps=good, worth_keeping=good)
+    ones = min(damage.roll.least + 1, good) if Rule.REROLL_DAMAGE_ONES in rules else 0
+    return damage._replace(keeps=ones, worth_keeping=good)
+
+
+def _worth_keeping(damage: Damage, group: Group) -> int:
+    """The least damage roll that is not under its mean, or that is sure to kill a model."""
+    good = math.ceil(damage.roll.mean)
+    if group.wounds and damage.feel_no_pain == NO_SAVE:
+        toughest = group.wounds if group.count > 1 else group.total_wounds
+        for rolled in range(damage.roll.least, good):
+            if max(1, damage.modified(rolled, damage.melta.least)) >= toughest:
+                return rolled
+    return good
+
+
+def _strike(damage: Damage, ap: int, group: Group, rules: InForce, edition: Edition) -> Strike:
+    if not rules:
+        return Strike(damage, min(group.save + ap, NO_SAVE))
+    armour = max(2, rules.least(Rule.SET_SAVE, group.save) - rules.net(Rule.SAVE))
     if not edition.cover_worsens_skill and _in_cover(rules, edition) and (ap or armour > 3):
         armour -= 1
-    pain = rules.easiest(Rule.FEEL_NO_PAIN, NO_SAVE)
-    mortal_pain = rules.easiest(Rule.MORTAL_FEEL_NO_PAIN, pain)
-    plus = rules.bonus(Rule.DAMAGE)
-    damage = (
-        weapon.damage,
-        rules.greatest(Rule.MELTA),
-        plus,
-        plus - rules.net(Rule.DAMAGE),
-        Rule.HALVED_DAMAGE in rules,
-        edition.halves_before_adding,
-    )
-    return Defence(
-        toughness=max(1, group.toughness + rules.net(Rule.TOUGHNESS)),
-        save=max(2, rules.easiest(Rule.INVULNERABLE, min(armour + ap, NO_SAVE))),
-        damage=Damage(*damage, pain),
-        devastating=Damage(*damage, mortal_pain),
-        mortal=Damage(_ONE, feel_no_pain=mortal_pain),
+    save = max(2, min(armour + ap, rules.least(Rule.INVULNERABLE, NO_SAVE)))
+    fragile = rules.least(Rule.FRAGILE_SAVE, NO_SAVE)
+    keeps = 2 if Rule.REROLL_SAVE_ONES in rules else NO_REROLL
+    return Strike(
+        damage=damage,
+        save=save,
+        save_keeps=save if Rule.REROLL_SAVES in rules else keeps,
+        fragile_save=fragile if fragile < save else None,
+        ignores_one=Rule.IGNORE_ONE_FAILED_SAVE in rules,
     )
 
 
-_ONE = Roll(1)
+def _strikes(
+    weapon: Weapon, group: Group, rules: InForce, ap: int, edition: Edition
+) -> tuple[Strike, Strike, Strike]:
+    """An ordinary wound, a critical one and a mortal one."""
+    damage = _damage(weapon, group, rules, edition)
+    ordinary = critical = _strike(damage, ap, group, rules, edition)
+    mortal_pain = min(rules.least(Rule.MORTAL_FEEL_NO_PAIN, NO_SAVE), damage.feel_no_pain)
+    if more := rules.net(Rule.CRITICAL_DAMAGE):
+        damage = damage._replace(plus=damage.plus + more)
+    if Rule.DEVASTATING_WOUNDS in rules:
+        critical = Strike(damage._replace(feel_no_pain=mortal_pain))
+    elif more or Rule.CRITICAL_AP in rules:
+        critical = _strike(damage, max(0, ap + rules.net(Rule.CRITICAL_AP)), group, rules, edition)
+    return ordinary, critical, Strike(Damage(_ONE, feel_no_pain=mortal_pain))
 
 
-@lru_cache(maxsize=2048)
-def aim(weapon: Weapon, target: Target, modifiers: Modifiers, number: int, phase: Phase) -> Aimed:
-    edition = edition_numbered(number)
-    situation = Situation(weapon, target, modifiers, edition, phase)
-    rules = situation.rules
-    precision = Rule.PRECISION in rules
-    profile = Profile(
-        printed=(weapon.skill, weapon.ap),
-        hit=_hit(weapon, rules, edition),
-        sustained=rules.greatest(Rule.SUSTAINED_HITS),
-        lethal=Rule.LETHAL_HITS in rules,
-        may_decline_lethal=edition.lethal_hits_are_optional,
-        strength=weapon.strength,
-        strength_bonus=rules.net(Rule.STRENGTH),
-        wound_modifier=rules.net(Rule.WOUND) + (Rule.LANCE in rules),
-        critical_wound=rules.easiest(Rule.ANTI, rules.easiest(Rule.CRITICAL_WOUNDS, 6)),
-        wound_reroll=max(_reroll(rules, WOUND_REROLLS), 2 * (Rule.TWIN_LINKED in rules)),
-        devastating=Rule.DEVASTATING_WOUNDS in rules,
-        critical_mortals=rules.greatest(Rule.CRITICAL_MORTALS),
-        precision=precision,
-        first_victim=[g.is_character for g in target.groups].index(True) if precision else 0,
-        defences=tuple(
-            _defence(weapon, group, own, edition)
-            for group, own in zip(target.groups, situation.by_group, strict=True)
+def _takes_lethal(wound: DieTest, ordinary: Strike, critical: Strike, edition: Edition) -> bool:
+    """Whether a critical hit should wound at once, or roll in hope of a critical wound."""
+    if not edition.lethal_hits_are_optional:
+        return True
+    plain, special = wound.chances()
+    fails = ordinary.fails(ordinary.save)
+    return plain * fails + special * critical.fails(critical.save) <= fails + _TIE
+
+
+def _spare_rerolls(
+    rules: InForce, rolls: tuple[HitAndWound, ...], strikes: tuple[Strike, ...]
+) -> SpareRerolls:
+    """The one-use re-rolls, at each step that has a die which nothing else re-rolls."""
+    if rules.keys().isdisjoint(_ONE_USE_REROLLS):
+        return _NO_SPARES
+    hit, wounds = rolls[0].hit, [each.wound_rolls for each in rolls]
+    one_strength = all(len(each) == 1 for each in wounds)  # or whose die it is would matter
+    open_steps = {
+        "hit": hit and hit.fails_unaided and one_strength and Rule.NO_HIT_REROLLS not in rules,
+        "wound": one_strength
+        and any(each[0].test.fails_unaided for each in wounds)
+        and Rule.NO_WOUND_REROLLS not in rules,
+        "damage": any(
+            max(each.damage.keeps, each.damage.roll.least) < each.damage.worth_keeping
+            for each in strikes
         ),
+    }
+    held = [rule for rule in _SPARE_REROLLS if rule in rules]
+    by_step = (
+        tuple(rule for rule in held if is_open and step in rule.row.rerolls_one)
+        for step, is_open in open_steps.items()
     )
+    saves = Rule.REROLL_ONE_SAVE in rules and any(each.can_reroll_one for each in strikes)
+    return SpareRerolls(*by_step)._replace(save=(Rule.REROLL_ONE_SAVE,) if saves else ())
+
+
+def _profile(
+    weapon: Weapon, target: Target, situation: Situation, edition: Edition
+) -> AttackProfile:
+    rules, groups = situation.rules, target.groups
+    ordinary, critical, mortal = zip(
+        *(
+            _strikes(weapon, group, own, situation.ap(own), edition)
+            for group, own in zip(groups, situation.by_group, strict=True)
+        ),
+        strict=True,
+    )
+    precision = Rule.PRECISION in rules
+    victim = [group.is_character for group in groups].index(True) if precision else 0
+    per_wound = rules.greatest(Rule.CRITICAL_MORTALS)
+    per_hit = rules.greatest(Rule.CRITICAL_HIT_MORTALS)
+    hit = _hit(weapon, rules, edition)
+
+    def against(toughness: int) -> HitAndWound:
+        chances: dict[tuple[DieTest, bool], float] = {}
+        for rolled, chance in terms(situation.strength):
+            strength = situation.modified_strength(rolled)
+            test = _wound(strength, toughness, situation.wound_rules(strength, toughness))
+            lethal = Rule.LETHAL_HITS in rules and (
+                _takes_lethal(test, ordinary[victim], critical[victim], edition)
+            )
+            chances[test, lethal] = chances.get((test, lethal), 0) + chance
+        return HitAndWound(
+            hit=hit,
+            sustained=rules.greatest(Rule.SUSTAINED_HITS),
+            wound_rolls=tuple(WoundRoll(*roll, chance) for roll, chance in chances.items()),
+            critical_is_ordinary=critical == ordinary,
+            counts_critical_wounds=critical != ordinary or per_wound.most > 0,
+            counts_critical_hits=per_hit.most > 0,
+        )
+
+    follows = edition.toughness_follows_survivors
+    toughness = [
+        unit_toughness(target, situation.toughness, leading if follows else 0)
+        for leading in range(len(groups))
+    ]
+    by_toughness = {each: against(each) for each in set(toughness)}
+    rolls = tuple(by_toughness[each] for each in toughness)
+    return AttackProfile(
+        printed=(weapon.skill, weapon.ap, situation.strength, rules.net(Rule.STRENGTH)),
+        rolls=rolls,
+        ordinary=ordinary,
+        critical=critical,
+        mortal=mortal,
+        devastating=Rule.DEVASTATING_WOUNDS in rules,
+        mortals_per_critical_wound=per_wound,
+        mortals_per_critical_hit=per_hit,
+        precision=precision,
+        spare=_spare_rerolls(rules, rolls, ordinary),
+    )
+
+
+def _shots(weapon: Weapon, target: Target, rules: InForce, edition: Edition) -> Shots:
+    roll = rules.greatest(Rule.SET_ATTACKS, weapon.attacks)
     blast = min(rules.greatest(Rule.BLAST).plus, edition.greatest_blast)
-    shots = Shots(
-        count=weapon.count,
-        roll=weapon.attacks,
+    blast += rules.greatest(Rule.CLEAVE).plus
+    return Shots(
+        weapons=weapon.count if weapon.attacks.most else 0,
+        roll=roll,
+        keeps=math.ceil(roll.mean) if Rule.REROLL_ATTACKS in rules else 0,
         bonus=rules.net(Rule.ATTACKS),
         rapid=rules.greatest(Rule.RAPID_FIRE),
-        blast=(blast + rules.greatest(Rule.CLEAVE).plus) * (target.models // 5),
+        blast=blast * (target.models // MODELS_PER_BLAST) if blast else 0,
     )
+
+
+@lru_cache(maxsize=4096)
+def aim(
+    weapon: Weapon, target: Target, modifiers: Modifiers, edition: int, phase: Phase
+) -> AimedWeapon:
+    """One weapon against one target, with every ability settled."""
+    edition_rules = edition_numbered(edition)
+    situation = Situation(weapon, target, modifiers, edition_rules, phase)
+    profile, unused = _profile(weapon, target, situation, edition_rules), situation.unused
+    if unspendable := (situation.rules.keys() & _ONE_USE_REROLLS):
+        unspendable -= profile.one_use
+        why = "not with a random S" if situation.strength.dice else "no die is left to re-roll"
+        theirs = (ability for group in target.groups for ability in group.abilities)
+        for ability in (*weapon.abilities, *modifiers, *theirs):
+            if ability.rule in unspendable:
+                unused.setdefault(ability, Reason(why))
     mortal_wounds = tuple(
-        ability.value
+        MortalWounds(ability.value, ability.trigger, profile.mortal)
         for ability in weapon.abilities
-        if ability.rule is Rule.MORTAL_WOUNDS and ability not in situation.unused
+        if ability.rule is Rule.MORTAL_WOUNDS and ability not in unused
     )
-    return Aimed(Pool(profile, (shots,)), mortal_wounds, Rule.HAZARDOUS in rules, situation.unused)
+    if not weapon.attacks.most:  # they are all that it does, so each one deals them
+        mortal_wounds *= weapon.count
+    pool = Pool(profile, (_shots(weapon, target, situation.rules, edition_rules),))
+    return AimedWeapon(pool, mortal_wounds, situation.rules, unused)

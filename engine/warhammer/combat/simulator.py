@@ -11,44 +11,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.dice import Distribution
-from engine.warhammer.combat.outcome import Result, Steps, Toll
-from engine.warhammer.combat.plan import Plan
-from engine.warhammer.combat.sequence import Damage, Pool, Profile, Test
-from engine.warhammer.profiles import NO_SAVE, Roll
+from engine.warhammer.combat.outcome import Losses, Result, Steps
+from engine.warhammer.combat.plan import AttackPlan
+from engine.warhammer.combat.rolls import (
+    NEVER,
+    NO_REROLL,
+    AttackProfile,
+    Damage,
+    DieTest,
+    HitAndWound,
+    MortalWounds,
+    Pool,
+    SpareRerolls,
+    Strike,
+    WoundRoll,
+)
+from engine.warhammer.profiles import NO_SAVE, Roll, Rule
 
 Dice: TypeAlias = NDArray[np.int8]
 Counts: TypeAlias = NDArray[np.int16]
-Trials: TypeAlias = NDArray[np.int64]
+Trials: TypeAlias = NDArray[np.int64]  # their numbers, or a number for each
+Mask: TypeAlias = NDArray[np.bool_]
 
-_DICE_AT_ONCE = 2_000_000
-_TRIALS_AT_ONCE = 25_000
-_ENDLESS = 2**30
+_DICE_AT_ONCE = 2_000_000  # keeps a batch's arrays to tens of MB
+_TRIALS_AT_ONCE = 25_000  # and each row of dice in the processor's cache
+_ENDLESS = 2**30  # the wounds of a model with no W
+_NO_SPARES = SpareRerolls()
+# Measured against the time of one plain attack.
+_DAMAGE_DICE_PER_ATTACK = 8
+_COST_OF_WEAPON = 2  # for its own pool, and its own run alone
+_COST_OF_GROUP = 0.25  # in that run
 
 
-def _count(passed: NDArray[np.bool_]) -> Counts:
+def _count(passed: Mask) -> Counts:
     total: Counts = passed.sum(axis=0, dtype=np.int16)
     return total
 
 
-class _Table:
-    """A batch of trials, each with its own copy of the target."""
+class _Dice:
+    """Rolls for a batch of trials, and which one-use rules each trial has left."""
 
-    def __init__(self, plan: Plan, trials: int, rng: np.random.Generator) -> None:
-        self.plan, self.trials, self.rng = plan, trials, rng
-        self.steps: Counter[str] = Counter()
-        groups = plan.target.groups
-        models = [(n, g) for n, g in enumerate(groups) for _ in range(g.count)]
-        self.nobody = len(models)  # stands in for a model once a queue is empty
-        self.group_of = np.array([number for number, _ in models] + [len(groups) - 1])
-        self.wounds_of = np.array([g.wounds or _ENDLESS for _, g in models] + [0], dtype=np.int32)
-        self.guards = sum(not group.is_character for _, group in models)
-        self.next_of = np.minimum(np.arange(self.nobody + 1) + 1, self.nobody)
-        self.next_of[self.guards - 1] = self.nobody
-        # Two queues, end to end: each trial's first living bodyguard, then its first character.
-        self.model = np.repeat([0 if self.guards else self.nobody, self.guards], trials)
-        self.left = self.wounds_of[self.model]
-        self.lost = np.zeros(trials, dtype=np.int32)
-        self.everyone = np.arange(trials)
+    def __init__(self, plan: AttackPlan, trials: int, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.unspent = {rule: np.ones(trials, dtype=bool) for rule in plan.one_use}
 
     def d6(self, *shape: int) -> Dice:
         return self.rng.integers(1, 7, shape, dtype=np.int8)
@@ -64,6 +69,9 @@ class _Table:
             total += self.rng.integers(1, roll.sides + 1, shape, dtype=np.int8)
         return total
 
+    def reroll(self, rolled: Counts, roll: Roll, again: Mask) -> Counts:
+        return np.where(again, self.roll(roll, *rolled.shape), rolled) if again.any() else rolled
+
     def roll_each(self, roll: Roll, counts: Counts) -> Counts:
         """The sum of `counts` rolls."""
         total: Counts = counts * np.int16(roll.plus)
@@ -72,46 +80,53 @@ class _Table:
             total += (dice if roll.sides == 6 else (dice + 1) // 2).sum(axis=0, dtype=np.int16)
         return total
 
-    def test(self, test: Test, counts: Counts) -> tuple[Counts, Counts]:
+    def spend(self, rules: tuple[Rule, ...], trials: Trials, wanted: Mask) -> Mask:
+        """Of these trials, those that want one of the rules and had one left."""
+        granted = np.zeros(len(trials), dtype=bool)
+        for rule in rules:
+            now = wanted & ~granted & self.unspent[rule][trials]
+            self.unspent[rule][trials[now]] = False
+            granted |= now
+        return granted
+
+    def test(self, test: DieTest, counts: Counts, spare: tuple[Rule, ...]) -> tuple[Counts, Counts]:
         """The ordinary and the critical successes."""
         dice = self.handful(counts)
         kept = _count(dice >= max(test.needs, test.keeps))
         criticals = _count(dice >= test.critical)
-        if test.keeps > 1:
-            dice = self.handful(counts - _count(dice >= test.keeps))
+        if test.keeps > NO_REROLL or spare:
+            standing = _count(dice >= test.keeps)
+            one_more = self.spend(spare, np.arange(len(counts)), standing > kept)
+            dice = self.handful(counts - standing + one_more)
             kept += _count(dice >= test.needs)
             criticals += _count(dice >= test.critical)
         return kept - criticals, criticals
 
-    def wounds(self, profile: Profile, attacks: Counts, wound: Test) -> tuple[Counts, Counts]:
-        """The ordinary and the critical wounds that some attacks make."""
-        hits, lethal = attacks, np.zeros_like(attacks)
-        if profile.hit:
-            hits, criticals = self.test(profile.hit, attacks)
-            hits += criticals + self.roll_each(profile.sustained, criticals)
-            lethal = criticals if profile.takes_lethal(wound) else lethal
-        ordinary, criticals = self.test(wound, hits - lethal)
-        self.steps.update(attacks=int(attacks.sum()), hits=int(hits.sum()))
-        return ordinary + lethal, criticals
 
-    def pool_wounds(self, pool: Pool) -> tuple[Counts, Counts]:
-        profile = pool.profile
-        by_group = [self.plan.toughness(profile, n) for n in range(len(profile.defences))]
-        toughness = np.array(by_group)[self.group_of[self.model[self.queue(self.everyone, None)]]]
-        attacks: dict[Test, Counts] = {}
-        for shots in pool.shots:
-            shape = (shots.count, self.trials)
-            made = np.maximum(self.roll(shots.roll, *shape) + shots.bonus, 1)
-            made += self.roll(shots.rapid, *shape) + shots.blast
-            strengths = self.roll(profile.strength, *shape)
-            for strength in range(profile.strength.least, profile.strength.most + 1):
-                these = (made * (strengths == strength)).sum(axis=0, dtype=np.int16)
-                for against in dict.fromkeys(by_group):
-                    wound = profile.wound(strength, against)
-                    attacks[wound] = attacks.get(wound, 0) + these * (toughness == against)
-        rolled = [self.wounds(profile, counts, wound) for wound, counts in attacks.items()]
-        totals = np.array(rolled).sum(axis=0, dtype=np.int16)
-        return totals[0], totals[1]
+class _Batch:
+    """Many trials, each with its own copy of the target."""
+
+    def __init__(self, plan: AttackPlan, trials: int, rng: np.random.Generator) -> None:
+        self.plan, self.trials, self.dice = plan, trials, _Dice(plan, trials, rng)
+        self.steps: Counter[str] = Counter()
+        groups = plan.target.groups
+        wounds = [
+            (group.wounds_left if model == 0 else None) or group.wounds or _ENDLESS
+            for group in groups
+            for model in range(group.count)
+        ]
+        self.nobody = len(wounds)  # stands in for a model once a queue is empty
+        self.wounds_of = np.array([*wounds, 0], dtype=np.int32)
+        numbers = [number for number, group in enumerate(groups) for _ in range(group.count)]
+        self.group_of = np.array([*numbers, len(groups) - 1])
+        self.guards = sum(group.count for group in groups if not group.is_character)
+        self.next_of = np.minimum(np.arange(self.nobody + 1) + 1, self.nobody)
+        self.next_of[self.guards - 1] = self.nobody
+        # Two queues, end to end: each trial's first living bodyguard, then its first character.
+        self.model = np.repeat([0 if self.guards else self.nobody, self.guards], trials)
+        self.left = self.wounds_of[self.model]
+        self.lost = np.zeros(trials, dtype=np.int32)
+        self.everyone = np.arange(trials)
 
     def queue(self, trials: Trials, picked: Trials | None) -> Trials:
         """Where in `model` each trial's next victim is. `picked` is its last chosen character."""
@@ -123,56 +138,189 @@ class _Table:
         places: Trials = trials + self.trials * on_character
         return places
 
-    def hurt(self, trials: Trials, picked: Trials | None, damages: list[Damage]) -> None:
+    def victims(self, trials: Trials, picked: Trials | None) -> Trials:
+        return self.model[self.queue(trials, picked)]
+
+    def attacks(self, pool: Pool) -> dict[tuple[HitAndWound, WoundRoll], Counts]:
+        """The attacks made, by the rolls that they need."""
+        by_group = pool.profile.rolls
+        kinds = list(dict.fromkeys(by_group))
+        leading = self.group_of[self.victims(self.everyone, None)]
+        kind = np.array([kinds.index(rolls) for rolls in by_group])[leading]
+        attacks: dict[tuple[HitAndWound, WoundRoll], Counts] = {}
+        for shots in pool.shots:
+            shape = (shots.weapons, self.trials)
+            made = self.dice.roll(shots.roll, *shape)
+            if shots.keeps:
+                made = self.dice.reroll(made, shots.roll, made < shots.keeps)
+            made = np.maximum(made + shots.bonus, 1)
+            made += self.dice.roll(shots.rapid, *shape) + shots.blast
+            for number, rolls in enumerate(kinds):
+                chances = [wound.chance for wound in rolls.wound_rolls]
+                needed = self.dice.rng.choice(len(chances), shape, p=chances) if chances[1:] else 0
+                for index, wound in enumerate(rolls.wound_rolls):
+                    these = (made * (needed == index)).sum(axis=0, dtype=np.int16)
+                    these *= kind == number
+                    attacks[rolls, wound] = attacks.get((rolls, wound), 0) + these
+        return attacks
+
+    def wounds(self, pool: Pool) -> tuple[Counts, Counts, Counts]:
+        """The pool's ordinary wounds, its critical wounds and its critical hits."""
+        spare, totals = pool.profile.spare, np.zeros((3, self.trials), dtype=np.int16)
+        for (rolls, wound), attacks in self.attacks(pool).items():
+            hits, critical_hits = attacks, np.zeros_like(attacks)
+            if rolls.hit:
+                hits, critical_hits = self.dice.test(rolls.hit, attacks, spare.hit)
+                hits += critical_hits + self.dice.roll_each(rolls.sustained, critical_hits)
+            lethal = critical_hits if wound.takes_lethal else np.zeros_like(attacks)
+            ordinary, criticals = self.dice.test(wound.test, hits - lethal, spare.wound)
+            totals += (ordinary + lethal, criticals, critical_hits)
+            self.steps.update(attacks=int(attacks.sum()), hits=int(hits.sum()))
+        self.steps["wounds"] += int(totals[:2].sum())
+        return totals[0], totals[1], totals[2]
+
+    def hurt(
+        self,
+        trials: Trials,
+        picked: Trials | None,
+        strikes: tuple[Strike, ...],
+        spare: SpareRerolls = _NO_SPARES,
+    ) -> None:
         """One unsaved attack in each of these trials."""
         places = self.queue(trials, picked)
-        if len(set(damages)) == 1:
-            felt = self.damage(damages[0], len(trials))
+        left, damages = self.left[places], [strike.damage for strike in strikes]
+        kinds = list(dict.fromkeys(damages))
+        if len(kinds) == 1:
+            felt = self.damage(kinds[0], trials, left > 0, spare)
         else:
-            groups, felt = self.group_of[self.model[places]], np.zeros(len(trials), np.int16)
-            for number, damage in enumerate(damages):
-                felt[groups == number] = self.damage(damage, int((groups == number).sum()))
-        left = self.left[places]
+            kind = np.array(list(map(kinds.index, damages)))[self.group_of[self.model[places]]]
+            felt = np.zeros(len(trials), np.int16)
+            for number, damage in enumerate(kinds):
+                these = kind == number
+                felt[these] = self.damage(damage, trials[these], left[these] > 0, spare)
         self.lost[trials] += np.minimum(felt, left)
         self.left[places] = left - felt
         dead = places[felt >= left]
         self.model[dead] = self.next_of[self.model[dead]]
         self.left[dead] = self.wounds_of[self.model[dead]]
 
-    def damage(self, damage: Damage, number: int) -> Counts:
-        rolled, melta = self.roll(damage.roll, number), self.roll(damage.melta, number)
+    def damage(self, damage: Damage, trials: Trials, alive: Mask, spare: SpareRerolls) -> Counts:
+        rolled = self.dice.roll(damage.roll, len(trials))
+        if damage.worth_keeping:
+            again = rolled < damage.keeps
+            low = alive & ~again & (rolled < damage.worth_keeping)
+            again |= self.dice.spend(spare.damage, trials, low)
+            rolled = self.dice.reroll(rolled, damage.roll, again)
+        melta = self.dice.roll(damage.melta, len(trials))
         felt = dealt = np.maximum(damage.modified(rolled, melta), 1)
         if damage.feel_no_pain < NO_SAVE:
-            felt = dealt - _count(self.handful(dealt) >= damage.feel_no_pain)
+            felt = dealt - _count(self.dice.handful(dealt) >= damage.feel_no_pain)
         self.steps.update(damage=int(dealt.sum()), felt=int(felt.sum()))
         return felt
 
-    def saves(self, profile: Profile, wounds: Counts, picked: Trials | None) -> None:
-        needs = np.array([defence.save for defence in profile.defences])[self.group_of]
-        dice = self.handful(wounds)
-        # How many dice show 1, up to 2, and so on: the dice in rising order, without a sort.
-        up_to = np.array([wounds - _count(dice > face) for face in range(7)])
-        for number, die in enumerate(dice):
+    def save_dice(self, strikes: tuple[Strike, ...], trials: Trials, picked: Trials | None) -> Dice:
+        """One die in each trial, re-rolled as the next victim would."""
+        dice = self.dice.d6(len(trials))
+        if any(strike.save_keeps > NO_REROLL for strike in strikes):
+            keeps = self.by_model([strike.save_keeps for strike in strikes])
+            again = dice < keeps[self.victims(trials, picked)]
+            dice[again] = self.dice.d6(int(again.sum()))
+        return dice
+
+    def by_model(self, by_group: list[int]) -> Trials:
+        values: Trials = np.array(by_group)[self.group_of]
+        return values
+
+    def save(
+        self,
+        dice: Dice,
+        trials: Trials,
+        picked: Trials | None,
+        strikes: tuple[Strike, ...],
+        spare: SpareRerolls,
+    ) -> None:
+        """One wound in each of these trials, with its save die."""
+        victims = self.victims(trials, picked)
+        needs = self.by_model([strike.save or NEVER for strike in strikes])[victims]
+        failed = dice < needs
+        if self.dice.unspent:
+            failed = self.one_use_saves(dice, needs, trials, victims, strikes, spare)
+        self.steps["failed"] += int(failed.sum())
+        if Rule.IGNORE_ONE_FAILED_SAVE in self.dice.unspent:
+            may = self.by_model([strike.ignores_one for strike in strikes])[victims]
+            wanted = failed & may & (victims != self.nobody)
+            failed &= ~self.dice.spend((Rule.IGNORE_ONE_FAILED_SAVE,), trials, wanted)
+        self.hurt(trials[failed], picked, strikes, spare)
+
+    def one_use_saves(
+        self,
+        dice: Dice,
+        needs: Trials,
+        trials: Trials,
+        victims: Trials,
+        strikes: tuple[Strike, ...],
+        spare: SpareRerolls,
+    ) -> Mask:
+        """The saves that fail, after a fragile save or a single re-roll."""
+        usual, failed = victims != self.nobody, dice < needs
+        if (intact := self.dice.unspent.get(Rule.FRAGILE_SAVE)) is not None:
+            fragile = self.by_model([strike.fragile_save or 0 for strike in strikes])[victims]
+            shielded = usual & intact[trials] & (fragile > 0)
+            failed = np.where(shielded, dice < fragile, failed)
+            self.dice.spend((Rule.FRAGILE_SAVE,), trials, shielded & failed)
+            usual &= ~shielded
+        may = self.by_model([strike.can_reroll_one for strike in strikes])[victims]
+        again = self.dice.spend(spare.save, trials, usual & failed & may)
+        return np.where(again, self.dice.d6(len(trials)) < needs, failed)
+
+    def saves(self, profile: AttackProfile, wounds: Counts, picked: Trials | None) -> None:
+        strikes, pooled = profile.ordinary, self.plan.edition.pools_saves
+        if pooled:
+            dice = self.dice.handful(wounds)
+            if any(strike.save_keeps > NO_REROLL for strike in strikes):
+                keeps = self.by_model([strike.save_keeps for strike in strikes])
+                again = (dice > 0) & (dice < keeps[self.victims(self.everyone, picked)])
+                dice[again] = self.dice.d6(int(again.sum()))
+            # How many dice show 1, up to 2, and so on: the dice in rising order, without a sort.
+            up_to = np.array([wounds - _count(dice > face) for face in range(1, 7)])
+            wounds = up_to[max(strike.save or NEVER for strike in strikes) - 2]  # the rest pass
+        for number in range(wounds.max(initial=0)):
             trials = np.flatnonzero(wounds > number)
-            need = needs[self.model[self.queue(trials, picked)]]
-            if self.plan.edition.pools_saves:
-                trials = trials[number < up_to[need - 1, trials]]
+            if pooled:
+                faces = (1 + _count(up_to[:, trials] <= number)).astype(np.int8)
             else:
-                trials = trials[die[trials] < need]
-            self.steps["failed"] += len(trials)
-            self.hurt(trials, picked, [defence.damage for defence in profile.defences])
+                faces = self.save_dice(strikes, trials, picked)
+            self.save(faces, trials, picked, strikes, profile.spare)
 
-    def mortal_wounds(self, profile: Profile, counts: Counts, trials: Trials) -> None:
+    def mortal_wounds(self, strikes: tuple[Strike, ...], counts: Counts, trials: Trials) -> None:
         for number in range(counts.max(initial=0)):
-            self.hurt(trials[counts > number], None, [d.mortal for d in profile.defences])
+            self.hurt(trials[counts > number], None, strikes)
 
-    def critical_wounds(self, profile: Profile, counts: Counts, picked: Trials | None) -> None:
-        for number in range(counts.max() if profile.has_mortals else 0):
-            trials = np.flatnonzero(counts > number)
+    def criticals(
+        self, profile: AttackProfile, wounds: Counts, hits: Counts, picked: Trials | None
+    ) -> None:
+        """What the pool's critical wounds and hits do apart from ordinary wounds."""
+        rolls, strikes = profile.rolls[0], profile.critical
+        for number in range(wounds.max() if rolls.counts_critical_wounds else 0):
+            trials = np.flatnonzero(wounds > number)
             if profile.devastating:
                 self.steps["devastating"] += len(trials)
-                self.hurt(trials, picked, [defence.devastating for defence in profile.defences])
-            self.mortal_wounds(profile, self.roll(profile.critical_mortals, len(trials)), trials)
+                self.hurt(trials, picked, strikes, profile.spare)
+            elif not rolls.critical_is_ordinary:
+                dice = self.save_dice(strikes, trials, picked)
+                self.save(dice, trials, picked, strikes, profile.spare)
+            mortals = self.dice.roll(profile.mortals_per_critical_wound, len(trials))
+            self.mortal_wounds(profile.mortal, mortals, trials)
+        if rolls.counts_critical_hits:
+            mortals = self.dice.roll_each(profile.mortals_per_critical_hit, hits)
+            self.mortal_wounds(profile.mortal, mortals, self.everyone)
+
+    def extra_mortal_wounds(self, mortals: MortalWounds) -> None:
+        times = np.ones(self.trials, dtype=np.int16)
+        if trigger := mortals.trigger:
+            times = _count(self.dice.d6(trigger.dice, self.trials) >= trigger.needs)
+        counts = np.minimum(self.dice.roll_each(mortals.amount, times), mortals.most)
+        self.mortal_wounds(mortals.strikes, counts, self.everyone)
 
     def play(self) -> None:
         edition, waiting = self.plan.edition, []
@@ -181,18 +329,18 @@ class _Table:
             if profile.precision:
                 first = self.model[self.trials :] if edition.precision_picks_once else self.nobody
                 picked = np.minimum(first, np.full(self.trials, self.nobody - 1))
-            ordinary, criticals = self.pool_wounds(pool)
-            self.steps["wounds"] += int(ordinary.sum() + criticals.sum())
-            self.saves(profile, ordinary if profile.devastating else ordinary + criticals, picked)
-            if edition.mortals_wait_for_the_unit:
-                waiting.append((profile, criticals, picked))
+            ordinary, critical_wounds, critical_hits = self.wounds(pool)
+            if profile.rolls[0].critical_is_ordinary:
+                ordinary = ordinary + critical_wounds
+            self.saves(profile, ordinary, picked)
+            if edition.mortals_wait_for_the_unit and profile.has_mortals:
+                waiting.append((profile, critical_wounds, critical_hits, picked))
             else:
-                self.critical_wounds(profile, criticals, picked)
-        for wounds in reversed(waiting):
-            self.critical_wounds(*wounds)
-        for roll in self.plan.mortal_wounds:
-            counts = self.roll(roll, self.trials)
-            self.mortal_wounds(self.plan.pools[0].profile, counts, self.everyone)
+                self.criticals(profile, critical_wounds, critical_hits, picked)
+        for criticals in reversed(waiting):
+            self.criticals(*criticals)
+        for mortals in self.plan.mortal_wounds:
+            self.extra_mortal_wounds(mortals)
 
     def slain(self) -> Trials:
         """The models dead in each group (rows), in each trial."""
@@ -205,39 +353,48 @@ class _Table:
         return np.array(rows)
 
 
-def _rolls(pool: Pool) -> float:
-    profile = pool.profile
-    each = max(
-        d.damage.roll.dice + d.damage.most * (d.mortal.feel_no_pain < NO_SAVE)
-        for d in profile.defences
+def _dice_in(pool: Pool) -> float:
+    """The work of one trial of a pool, where a plain attack is 1."""
+    profile, rolls = pool.profile, pool.profile.rolls[0]
+    damage_dice = max(
+        each.damage.roll.dice + (each.damage.most if mortal.damage.feel_no_pain < NO_SAVE else 0)
+        for each, mortal in zip(profile.ordinary, profile.mortal, strict=True)
     )
-    hits = 1 + profile.sustained.most / 2 + profile.strength.dice
-    return pool.attacks * hits * (1 + each / 8 + profile.critical_mortals.most)
+    hits = len(rolls.wound_rolls) + rolls.sustained.most / 2
+    mortals = profile.mortals_per_critical_wound.most + profile.mortals_per_critical_hit.most
+    return pool.attacks * hits * (1 + damage_dice / _DAMAGE_DICE_PER_ATTACK + mortals)
 
 
-def rolls_in(plan: Plan) -> float:
-    """The work of one trial, where a plain attack is 1."""
-    return sum(map(_rolls, plan.pools)) + sum(roll.most for roll in plan.mortal_wounds)
+def cost_of_trial(plan: AttackPlan) -> float:
+    """The work of one trial of the plan and of each weapon alone, where a plain attack is 1."""
+    groups = len(plan.target.groups)
+    attacks = sum(map(_dice_in, plan.pools)) * (1 + len(plan.one_use) / 2)
+    mortals = sum(
+        each.most + (each.trigger.dice / 4 if each.trigger else 0) for each in plan.mortal_wounds
+    )
+    kinds = max(len(set(pool.profile.rolls)) for pool in plan.pools)
+    weapons = (len(plan.aimed) - 1) * (_COST_OF_WEAPON + groups * _COST_OF_GROUP)
+    return max(1, (attacks + mortals) * (1 + (kinds - 1) / 2) + weapons)
 
 
-def roll_out(plan: Plan, trials: int, rng: np.random.Generator) -> Result:
+def roll_out(plan: AttackPlan, trials: int, rng: np.random.Generator) -> Result:
     """The plan rolled `trials` times."""
-    batch = min(_TRIALS_AT_ONCE, int(_DICE_AT_ONCE / max(map(_rolls, plan.pools))))
+    size = min(_TRIALS_AT_ONCE, int(_DICE_AT_ONCE / max(1, *map(_dice_in, plan.pools))))
     steps: Counter[str] = Counter()
     lost, slain, by_group = [], [], np.zeros(len(plan.target.groups))
-    for done in range(0, trials, batch):
-        table = _Table(plan, min(batch, trials - done), rng)
-        table.play()
-        dead = table.slain()
-        steps += table.steps
+    for done in range(0, trials, size):
+        batch = _Batch(plan, min(size, trials - done), rng)
+        batch.play()
+        dead = batch.slain()
+        steps += batch.steps
         by_group += dead.sum(axis=1)
-        lost.append(table.lost)
+        lost.append(batch.lost)
         slain.append(dead.sum(axis=0))
     steps["ignored"] = steps["damage"] - steps["felt"]
     steps["wasted"] = steps["felt"] - sum(int(each.sum()) for each in lost)
     names = ("attacks", "hits", "wounds", "devastating", "failed", "damage", "ignored", "wasted")
     return Result(
-        Toll(Distribution.of(np.concatenate(lost)), Distribution.of(np.concatenate(slain))),
+        Losses(Distribution.of(np.concatenate(lost)), Distribution.of(np.concatenate(slain))),
         tuple((by_group / trials).tolist()),
         Steps(*(steps[name] / trials for name in names)),
     )

@@ -1,143 +1,280 @@
 """Which abilities bear on one weapon's attacks, and why the others do not."""
 
+import operator
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from engine.warhammer.combat.editions import Edition
+from engine.warhammer.modifiers.row import Kind
 from engine.warhammer.profiles import (
-    HIT_REROLLS,
     Ability,
     Modifiers,
     Phase,
     Roll,
     Rule,
+    StatTest,
     Target,
     Weapon,
 )
 
-# On a target's group, these protect that group alone. Any other covers the whole unit.
-_PERSONAL = frozenset(
-    {Rule.FEEL_NO_PAIN, Rule.MORTAL_FEEL_NO_PAIN, Rule.INVULNERABLE, Rule.HALVED_DAMAGE}
-    | {Rule.DAMAGE, Rule.SAVE, Rule.AP, Rule.TOUGHNESS}
-)
-_RANGED = frozenset(
-    {Rule.COVER, Rule.STEALTH, Rule.OVERWATCH, Rule.IGNORES_COVER, Rule.INDIRECT_FIRE}
-    | {Rule.HEAVY, Rule.RAPID_FIRE, Rule.MELTA}
-)
-_AIM = frozenset({Rule.HIT, Rule.SKILL, Rule.HEAVY, Rule.CRITICAL_HITS})
-_HIT_ROLL = _AIM | {*HIT_REROLLS, Rule.LETHAL_HITS, Rule.SUSTAINED_HITS, Rule.OVERWATCH}
-# Each of these does nothing without one of its partners.
-_PARTNERS = {
-    Rule.RAPID_FIRE: (Rule.HALF_RANGE,),
-    Rule.MELTA: (Rule.HALF_RANGE,),
-    Rule.HALF_RANGE: (Rule.RAPID_FIRE, Rule.MELTA),
-    Rule.HEAVY: (Rule.STATIONARY,),
-    Rule.STATIONARY: (Rule.HEAVY, Rule.SPOTTED),
-    Rule.LANCE: (Rule.CHARGED,),
-    Rule.CHARGED: (Rule.LANCE,),
-    Rule.INDIRECT_FIRE: (Rule.UNSEEN,),
-    Rule.UNSEEN: (Rule.INDIRECT_FIRE,),
-    Rule.IGNORES_COVER: (Rule.COVER, Rule.STEALTH, Rule.UNSEEN),
+MODELS_PER_BLAST = 5
+
+_NOTHING = Roll()
+_RELATIONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_HIT_PENALTY = Kind.HIT_ROLL | Kind.HIT_MODIFIER
+_CANCELLERS = tuple(rule for rule in Rule if rule.row.because)
+_NOT_ALWAYS_THE_TARGETS = frozenset({Rule.STEALTH, Rule.DAMAGED})
+_DAMAGE_REROLLS = frozenset({Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, Rule.REROLL_ONE_DAMAGE})
+_WITH_OWN_DEMANDS = _DAMAGE_REROLLS | {
+    *(Rule.SPOTTED, Rule.BLAST, Rule.CLEAVE, Rule.PRECISION, Rule.REROLL_ATTACKS)
 }
 
 
-class InForce:
-    """Abilities that apply. Modifiers add up; of a repeated ability only the best counts."""
+class Reason(NamedTuple):
+    """Why an ability does nothing. `needs` is a rule that would put it in force."""
+
+    text: str
+    needs: Rule | None = None
+
+
+class InForce(dict[Rule, list[Roll]]):
+    """The values of the rules that apply. Modifiers add up; of a repeated ability, one counts."""
 
     def __init__(self, abilities: Iterable[Ability]) -> None:
-        self._values: dict[Rule, list[Roll]] = {}
         for ability in abilities:
-            self._values.setdefault(ability.rule, []).append(ability.value)
-
-    def __contains__(self, rule: Rule) -> bool:
-        return rule in self._values
+            self.setdefault(ability.rule, []).append(ability.value)
 
     def bonus(self, rule: Rule) -> int:
-        return sum(roll.plus for roll in self._values[rule] if roll.plus > 0) if rule in self else 0
+        return sum(roll.plus for roll in self[rule] if roll.plus > 0) if rule in self else 0
 
     def net(self, rule: Rule) -> int:
-        return sum(roll.plus for roll in self._values[rule]) if rule in self._values else 0
+        return sum(roll.plus for roll in self[rule]) if rule in self else 0
 
-    def greatest(self, rule: Rule) -> Roll:
-        return max(self._values[rule], key=lambda roll: roll.mean) if rule in self else _NOTHING
+    def greatest(self, rule: Rule, otherwise: Roll = _NOTHING) -> Roll:
+        return max(self[rule], key=lambda roll: roll.mean) if rule in self else otherwise
 
-    def easiest(self, rule: Rule, otherwise: int) -> int:
-        """The lowest roll that the rule asks for, or `otherwise` if that is lower."""
-        if rule not in self._values:
-            return otherwise
-        return min(otherwise, *(roll.plus for roll in self._values[rule]))
+    def least(self, rule: Rule, otherwise: int) -> int:
+        return min(roll.plus for roll in self[rule]) if rule in self else otherwise
 
 
-_NOTHING = Roll()
+class TargetRules(NamedTuple):
+    """A target's abilities: those that cover the whole unit, and each group's personal ones."""
+
+    shared: Modifiers
+    personal: tuple[Modifiers, ...]
+    keywords: frozenset[str]
+    partly_stealthy: bool
+
+
+@lru_cache(maxsize=512)
+def _target_rules(target: Target) -> TargetRules:
+    shared: Counter[Ability] = Counter()
+    for group in target.groups:  # as many times as any one group has it, not once for each group
+        shared |= Counter(each for each in group.abilities if not each.rule.row.personal)
+    stealthy = [any(a.rule is Rule.STEALTH for a in group.abilities) for group in target.groups]
+    return TargetRules(
+        shared=tuple(shared.elements()),
+        personal=tuple(
+            tuple(each for each in group.abilities if each.rule.row.personal)
+            for group in target.groups
+        ),
+        keywords=frozenset(word for group in target.groups for word in group.keywords),
+        partly_stealthy=any(stealthy) and not all(stealthy),
+    )
+
+
+def unit_toughness(target: Target, by_group: list[int], leading: int = 0) -> int:
+    """The T to wound against, while the group numbered `leading` is the first alive."""
+    groups = target.groups
+    if len(groups) == 1:
+        return by_group[0]
+    return max(
+        toughness
+        for group, toughness in zip(groups[leading:], by_group[leading:], strict=True)
+        if group.is_character == groups[leading].is_character
+    )
 
 
 class Situation:
     """One weapon aimed at a target.
 
     `rules` are in force for the attack, `by_group` adds each group's own, and `unused` gives the
-    reason for each ability that does nothing.
+    reason for each ability that does nothing. Abilities are ruled out in three rounds: by phase and
+    keywords, then by their conditions, then by the other rules that are left.
     """
 
     def __init__(
         self, weapon: Weapon, target: Target, modifiers: Modifiers, edition: Edition, phase: Phase
     ) -> None:
-        self._target, self._edition, self._phase = target, edition, phase
-        theirs = dict.fromkeys(ability for group in target.groups for ability in group.abilities)
-        shared = [*weapon.abilities, *modifiers, *(a for a in theirs if a.rule not in _PERSONAL)]
-        everything = {*shared, *theirs}
-        self.unused = {a: why for a in everything if (why := self._out_of_place(a))}
-        if not all(_STEALTH in group.abilities for group in target.groups) and (
-            _STEALTH in theirs and _STEALTH not in modifiers
-        ):
-            self.unused[_STEALTH] = "not every model has it"
-        self._present = {a.rule for a in everything if a not in self.unused}
-        for ability in everything:
-            if ability not in self.unused and (why := self._idle(ability.rule)):
-                self.unused[ability] = why
+        self._weapon, self._target, self._edition, self._phase = weapon, target, edition, phase
+        self._theirs = _target_rules(target)
+        self._ours = [*weapon.abilities, *modifiers]
+        self._shared = [*self._ours, *self._theirs.shared]
+        self._on_wound_roll: list[Ability] = []
+        self.unused: dict[Ability, Reason] = {}
+        left = [*self._shared, *(each for own in self._theirs.personal for each in own)]
+        if left:
+            self._rule_out(left)
+        self._gather()
 
-        shared = [ability for ability in shared if ability not in self.unused]
-        self.rules = InForce(shared)
+    def _rule_out(self, left: list[Ability]) -> None:
+        left = [each for each in left if self._keep(each, self._out_of_place(each))]
+        self._present = {each.rule for each in left}
+        self._asked_for = {condition for each in left for condition in each.conditions}
+        if self._asked_for:
+            self._gather(unconditional=True)  # the S, T, AP and D that conditions are tested on
+            left = [each for each in left if self._keep(each, self._unmet(each))]
+        self._present = {each.rule for each in left} - self._edition.without
+        self._cancellers = [rule for rule in _CANCELLERS if rule in self._present]
+        for each in left:
+            self._keep(each, self._idle(each) or self._cancelled(each))
+
+    def _keep(self, ability: Ability, reason: Reason | None) -> bool:
+        if reason:
+            self.unused[ability] = reason
+        return not reason
+
+    def _gather(self, *, unconditional: bool = False) -> None:
+        def applying(abilities: Iterable[Ability]) -> list[Ability]:
+            if unconditional:
+                abilities = [each for each in abilities if not each.conditions]
+            return [each for each in abilities if each not in self.unused]
+
+        self._applying = applying(self._shared) if self.unused or unconditional else self._shared
+        self.rules = InForce(self._applying)
         self.by_group = [
-            InForce([*shared, *own]) if own else self.rules
-            for group in target.groups
-            for own in [
-                [a for a in group.abilities if a.rule in _PERSONAL and a not in self.unused]
-            ]
+            InForce([*self._applying, *applying(own)]) if own else self.rules
+            for own in self._theirs.personal
         ]
+        self.toughness = [
+            max(1, rules.least(Rule.SET_TOUGHNESS, group.toughness) + rules.net(Rule.TOUGHNESS))
+            for group, rules in zip(self._target.groups, self.by_group, strict=True)
+        ]
+        self.strength = self.rules.greatest(Rule.SET_STRENGTH, self._weapon.strength)
 
-    def _out_of_place(self, ability: Ability) -> str | None:
-        if ability.rule in self._edition.without:
-            return f"nothing in the {self._edition.number}th edition"
-        needed = ability.phase or ("shooting" if ability.rule in _RANGED else self._phase)
+    def modified_strength(self, rolled: int) -> int:
+        return max(1, rolled + self.rules.net(Rule.STRENGTH))
+
+    def ap(self, rules: InForce) -> int:
+        """How much worse the weapon makes a save."""
+        printed = rules.greatest(Rule.SET_AP).plus if Rule.SET_AP in rules else -self._weapon.ap
+        return max(0, printed + rules.net(Rule.AP))
+
+    def wound_rules(self, strength: int, toughness: int) -> InForce:
+        """The rules in force for a wound roll, where `if S>T` may hold for only some rolls."""
+        if not self._on_wound_roll:
+            return self.rules
+        return InForce(
+            each
+            for each in self._applying
+            if each not in self._on_wound_roll or self._holds(each, strength, toughness)
+        )
+
+    def _out_of_place(self, ability: Ability) -> Reason | None:
+        rule = ability.rule
+        needed = ability.phase or rule.row.phase or self._phase
         if needed != self._phase:
-            return f"{needed} only"
+            return Reason(f"{needed} only")
         if ability.against:
             listed = ability.against.removeprefix("non-")
-            keywords = {word for group in self._target.groups for word in group.keywords}
-            matches = not keywords.isdisjoint(listed.split("/"))
+            matches = not self._theirs.keywords.isdisjoint(listed.split("/"))
             if matches != (listed == ability.against):
-                return f"the target is {'' if matches else 'not '}{listed.title()}"
+                return Reason(f"the target is {'' if matches else 'not '}{listed.title()}")
+        if rule in _NOT_ALWAYS_THE_TARGETS and ability not in self._ours:
+            if rule is Rule.DAMAGED:
+                return Reason("it only hinders the unit's own attacks")
+            if self._theirs.partly_stealthy:
+                return Reason("not every model has it")
         return None
 
-    def _idle(self, rule: Rule) -> str | None:
-        present, edition, groups = self._present, self._edition, self._target.groups
-        if rule in _PARTNERS and present.isdisjoint(_PARTNERS[rule]):
-            return f"needs {_PARTNERS[rule][0]}"
+    def _unmet(self, ability: Ability) -> Reason | None:
+        for condition in ability.conditions:
+            if isinstance(condition, Rule) and condition not in self._present:
+                return Reason(f"needs {condition}", condition)
+        tests = [each for each in ability.conditions if isinstance(each, StatTest)]
+        if not tests:
+            return None
+        rolled = range(self.strength.least, self.strength.most + 1)
+        leaders = range(len(self.toughness) if self._edition.toughness_follows_survivors else 1)
+        if not ability.rule.row.kind & Kind.WOUND_ROLL:
+            leaders = range(1)  # any other rule is settled once, as the target is chosen
+        holds = {
+            self._holds(ability, self.modified_strength(strength), toughness)
+            for strength in rolled
+            for toughness in {unit_toughness(self._target, self.toughness, n) for n in leaders}
+        }
+        if holds == {True}:
+            return None
+        if holds == {False}:
+            return Reason(f"needs {' and '.join(map(str, tests))}")
+        if ability.rule.row.kind & Kind.WOUND_ROLL:
+            self._on_wound_roll.append(ability)
+            return None
+        return Reason("not with a random S")
+
+    def _holds(self, ability: Ability, strength: int, toughness: int) -> bool:
+        """Whether its tests of stats pass. With a random D, they must pass on every roll."""
+        damage = self.rules.greatest(Rule.SET_DAMAGE, self._weapon.damage)
+        for rolled in {damage.least, damage.most}:
+            stats: dict[int | str, int] = {
+                "S": strength,
+                "T": toughness,
+                "AP": self.ap(self.rules),
+                "D": rolled + self.rules.bonus(Rule.DAMAGE),
+            }
+            for test in ability.conditions:
+                if isinstance(test, StatTest):
+                    other = test.other if isinstance(test.other, int) else stats[test.other]
+                    if not _RELATIONS[test.relation](stats[test.stat], other):
+                        return False
+        return True
+
+    def _idle(self, ability: Ability) -> Reason | None:
+        """Why it does nothing for want of something else."""
+        rule, present, groups = ability.rule, self._present, self._target.groups
+        if rule in self._edition.without:
+            return Reason(f"nothing in the {self._edition.number}th edition")
+        if rule.row.needs and present.isdisjoint(rule.row.needs) and rule not in self._asked_for:
+            return Reason(f"needs {rule.row.needs[0]}", Rule(rule.row.needs[0]))
+        if rule not in _WITH_OWN_DEMANDS:
+            return None
         if rule is Rule.SPOTTED and not {Rule.UNSEEN, Rule.STATIONARY} <= present:
-            return "needs unseen and stationary"
-        if rule in (Rule.BLAST, Rule.CLEAVE) and self._target.models < 5:
-            return "needs 5 models"
+            return Reason("needs unseen and stationary")
+        if rule in (Rule.BLAST, Rule.CLEAVE) and self._target.models < MODELS_PER_BLAST:
+            return Reason(f"needs {MODELS_PER_BLAST} models")
         if rule is Rule.PRECISION and groups[0].is_character == groups[-1].is_character:
-            return "needs a character with a bodyguard"
-        if rule is Rule.COVER or (rule is Rule.STEALTH and edition.stealth_gives_cover):
-            return "Ignores Cover" if Rule.IGNORES_COVER in present else None
-        if rule in _HIT_ROLL and Rule.TORRENT in present:
-            return "Torrent makes no hit roll"
-        if rule in _AIM and Rule.OVERWATCH in present:
-            return "only a 6 hits in overwatch"
-        if rule in HIT_REROLLS and not edition.snap_shots_reroll:
-            snap = Rule.OVERWATCH in present or {Rule.UNSEEN, Rule.INDIRECT_FIRE} <= present
-            return "not in overwatch or indirect fire" if snap else None
+            return Reason("needs a character with a bodyguard")
+        if rule is Rule.REROLL_ATTACKS and not self._weapon.attacks.dice:
+            return None if Rule.SET_ATTACKS in present else Reason("A is not rolled")
+        if rule in _DAMAGE_REROLLS and not self._weapon.damage.dice:
+            return None if Rule.SET_DAMAGE in present else Reason("D is not rolled")
         return None
 
+    def _cancelled(self, ability: Ability) -> Reason | None:
+        if not (self._cancellers or Rule.UNSEEN in self._present):
+            return None
+        kind, edition = self._kind(ability.rule), self._edition
+        for rule in self._cancellers:
+            hinders = ability.side == "defender" or ability.rule is Rule.DAMAGED
+            if kind & rule.row.cancels or (hinders and kind & rule.row.ignores):
+                return Reason(rule.row.because)
+        snap = Rule.OVERWATCH in self._present or {Rule.UNSEEN, Rule.INDIRECT_FIRE} <= self._present
+        if snap and kind & Kind.HIT_REROLL and not edition.snap_shots_reroll:
+            return Reason("not in overwatch or indirect fire")
+        return None
 
-_STEALTH = Ability(Rule.STEALTH)
+    def _kind(self, rule: Rule) -> Kind:
+        """Cover and Stealth change their kind with the edition."""
+        if rule is Rule.STEALTH and not self._edition.stealth_gives_cover:
+            return _HIT_PENALTY
+        if rule in (Rule.COVER, Rule.STEALTH):
+            return Kind.COVER | _HIT_PENALTY if self._edition.cover_worsens_skill else Kind.COVER
+        return rule.row.kind

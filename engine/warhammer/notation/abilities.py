@@ -1,141 +1,92 @@
 """Abilities and modifiers as datasheets and players spell them, and as we write them back.
 
-One vocabulary serves weapons, targets and the `modifiers` option. Text is read from the left,
-taking the longest spelling that fits, so commas are welcome but not needed.
+One vocabulary, the table in `modifiers.rules`, serves weapons, targets and the `modifiers` option.
+Text is read from the left, taking the longest spelling that fits and then any conditions, so commas
+are welcome but not needed.
 """
 
 import re
+from dataclasses import replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
 from engine import InputError
-from engine.common.names import fold, quoted
-from engine.warhammer.profiles import (
-    AMOUNTS,
-    HIT_REROLLS,
-    SIGNED,
-    THRESHOLDS,
-    WOUND_REROLLS,
-    Ability,
-    Modifiers,
-    Phase,
-    Roll,
-    Rule,
-)
+from engine.common.folding import fold
+from engine.common.formatting import quoted
+from engine.warhammer.modifiers.row import Value
+from engine.warhammer.notation.shorthand import SHORTHANDS, Shorthand
+from engine.warhammer.profiles import Ability, Modifiers, Note, Roll, Rule, StatTest, Trigger
 
 MAX_TEXT = 6000
 MAX_ABILITIES = 40
-DICE = r"\d{0,2}d\d{1,2}(?: ?\+ ?\d{1,2}(?![\d+]| ?(?:to|x)\b))?"
-ROLL = rf"(?:{DICE}|\d{{1,6}})"
+MAX_CONDITIONS = 6
 KEYWORDS = (
     *("infantry", "vehicle", "monster", "character", "fly", "psyker", "titanic", "walker"),
     *("mounted", "beast", "swarm", "aircraft", "fortification", "daemon", "chaos", "imperium"),
     *("battleline", "transport", "towering", "epic hero", "terminator", "grenades", "tyranids"),
 )
-
 COMMON_MODIFIERS = (
-    *("cover", "half range", "stationary", "charged", "overwatch", "+1 to hit", "-1 to hit"),
-    *("+1 to wound", "-1 to wound", "reroll hit 1s", "reroll hits", "reroll wound 1s"),
-    *("reroll wounds", "reroll all but critical hits", "reroll all but critical wounds"),
-    *("critical hits on 5+", "lethal hits", "sustained hits 1", "devastating wounds", "+1 AP"),
-    *("-1 AP", "+1 attack", "+1 strength", "+1 BS", "+1 damage", "-1 damage", "halved damage"),
-    *("feel no pain 5+", "feel no pain 4+ against mortal wounds", "D3 mortal wounds", "stealth"),
-    *("1 mortal wound per critical wound", "ignores cover", "unseen", "spotted"),
+    *("cover", "half range", "stationary", "charged"),  # the commonest are offered first
+    *(
+        text
+        for rule in Rule
+        for text in rule.row.offer
+        if rule not in (Rule.COVER, Rule.HALF_RANGE, Rule.STATIONARY, Rule.CHARGED)
+    ),
+    *(shorthand.offer for shorthand in SHORTHANDS if shorthand.offer),
 )
 
-# In a spelling, "~" is an optional space or hyphen.
-_X = rf"(?P<x>{ROLL})"
-_ON = r"(?P<x>\d)\+?"
-_MORTALS = r"(?:mortal~wounds?|mortals?|mws?)"
-_FNP = rf"(?:(?:feel~no~pain|fnp):?~{_ON}|(?P<y>\d)(?:\+\+\+|\+?~(?:feel~no~pain|fnp)))"
-_REROLL = r"(?:re~roll(?:s|ing)?|rr)~"
-_CRITICAL = r"crit(?:ical)?s?"
-_SPELLINGS = {
-    Rule.ANTI: rf"anti~(?P<against>[a-z][a-z/' -]{{0,60}}?)?~{_ON}",
-    Rule.BLAST: rf"blast(?:~{_X})?",
-    Rule.CLEAVE: rf"cleave(?:~{_X})?",
-    Rule.DEVASTATING_WOUNDS: r"dev(?:astating|s)?(?:~wounds?)?",
-    Rule.IGNORES_COVER: r"ignores?~cover",
-    Rule.INDIRECT_FIRE: r"indirect(?:~fire)?",
-    Rule.LETHAL_HITS: r"lethals?(?:~hits?)?",
-    Rule.MELTA: rf"melta~{_X}",
-    Rule.RAPID_FIRE: rf"(?:rapid~fire|rf)~{_X}",
-    Rule.SUSTAINED_HITS: rf"sus(?:tained)?(?:~hits?)?~{_X}",
-    Rule.CRITICAL_HITS: rf"{_CRITICAL}(?:~hits?)?(?:~on)?~{_ON}|(?P<y>\d)\+~{_CRITICAL}(?:~hits?)?",
-    Rule.CRITICAL_WOUNDS: rf"{_CRITICAL}~wounds?(?:~on)?~{_ON}|(?P<y>\d)\+~{_CRITICAL}~wounds?",
-    Rule.MORTAL_WOUNDS: rf"\+?{_X}~(?:extra~)?{_MORTALS}|(?:extra~)?{_MORTALS}~(?P<y>{ROLL})",
-    Rule.CRITICAL_MORTALS: rf"\+?{_X}~(?:extra~)?{_MORTALS}~(?:per|on(?:~a)?)~"
-    rf"(?:{_CRITICAL}~wounds?|6s?~to~wound)",
-    Rule.CHARGED: r"(?:on~the~)?charg(?:ed?|ing)",
-    Rule.COVER: r"(?:in~|benefit~of~)?cover",
-    Rule.HALF_RANGE: r"(?:within~|in~|at~)?(?:half|melta|rapid~fire)~range",
-    Rule.OVERWATCH: r"(?:fire~)?overwatch",
-    Rule.STATIONARY: r"(?:remained~)?stationary",
-    Rule.UNSEEN: r"unseen|not~visible|out~of~sight|no~(?:los|line~of~sight)",
-    Rule.FEEL_NO_PAIN: _FNP,
-    Rule.MORTAL_FEEL_NO_PAIN: rf"{_FNP}~\(?(?:vs\.?|against)?~{_MORTALS}(?:~only)?\)?",
-    Rule.HALVED_DAMAGE: r"(?:half|halved?)~(?:damage|dmg)|damage~halved",
-    Rule.INVULNERABLE: rf"(?:inv(?:ul|uln|ulnerable)?(?:~save)?|insv):?~{_ON}\+?\*?"
-    r"|(?P<y>\d)(?:\+\+\*?|\+\*|\+~inv(?:ul|uln|ulnerable)?(?:~save)?)",
-}
-_STATS = {
-    Rule.HIT: r"(?:to~)?hit(?:~rolls?)?",
-    Rule.WOUND: r"(?:to~)?wound(?:~rolls?)?",
-    Rule.SKILL: r"(?:to~)?(?:bs/ws|bs|ws|skill)",
-    Rule.STRENGTH: r"(?:to~)?(?:s|str|strength)",
-    Rule.AP: r"(?:to~)?ap",
-    Rule.ATTACKS: r"(?:to~)?(?:a|attacks?)",
-    Rule.DAMAGE: r"(?:to~)?(?:d|dmg|damage)",
-    Rule.TOUGHNESS: r"(?:to~)?(?:t|toughness)",
-    Rule.SAVE: r"(?:to~)?(?:sv|saves?)",
-}
-_REROLLS = {"hit": HIT_REROLLS, "wound": WOUND_REROLLS}
-_BETTER_OR_WORSE = (Rule.SKILL, Rule.AP, Rule.SAVE)  # where a bare sign could mean either
-_WORD = r"(?:epic hero|[a-z][a-z'-]{0,30})"
-_CONDITION = (
-    rf"(?:(?: ?: ?| (?:vs\.?|against) )(?P<against>(?:non~)?{_WORD}(?:(?: ?/ ?| or ){_WORD})*))?"
-    r"(?: (?:in|when) (?P<phase>melee|shooting))?"
-)
+_WORD_END = r"(?![a-z0-9])"
 # One datasheet's own keywords, which we know of and do not count.
 _OWN = (
-    r"not counted: (?P<named>[^,;\]]+)|conversion|bubblechukka|reverberating summons|dead choppy"
+    r"not counted: (?P<named>[^,;\]]+)|bubblechukka|reverberating summons|dead choppy"
     r"|snagged|hooked|impaled|harpooned|linked fire|plasma warhead|psychic assassin|overcharge"
 )
-_BOTH = (
-    r"([+-] ?\d ?(?:to )?|(?:re~roll|rr) (?:all |failed |1s to )?)hits?"
-    r"(?: and | ?[&/] ?)(?:to )?wounds?((?: rolls?)?(?: of)? 1s?\b(?! mortal)|)"
+_GAP = (
+    r"(?:[\s,;/|&()\[\]]"
+    r"|\.(?!\d)|and\b|none\b"
+    r"|[-+](?=\s+[a-z]|\s*$|\s*[,\]]))*"  # a dash or a plus that is no number's sign
 )
-_GAP = r"(?:[\s,;/|&()\[\]]|\.(?!\d)|and\b|none\b|[-+](?=\s+[a-z]|\s*$|\s*[,\]]))*"
+
+_KEYWORD = r"(?:epic hero|[a-z][a-z'-]{0,30})"
+_VERSUS = r"(?:vs\.?|against)"
+_STAT = r"(?:s|t|ap|d)"
+_PHASE = (
+    rf" (?:(?:in|when) (?:the )?(melee|shooting)(?: phase)?"
+    rf"|{_VERSUS} (melee|ranged|shooting)(?: attacks)?){_WORD_END}"
+)
+_STAT_TEST = (  # if S>T, when S >= 8, against D1
+    rf" (?:if|when|{_VERSUS}) (?P<stat>{_STAT})"
+    rf"(?: ?(?P<relation>[<>]=?|=) ?(?P<other>{_STAT}|\d\d?)|-?(?P<equals>\d\d?)(?!\+)){_WORD_END}"
+)
+_PSYCHIC = rf" {_VERSUS} psychic(?: attacks)?{_WORD_END}"
+_AGAINST = rf"(?: ?: ?| {_VERSUS} )((?:non~)?{_KEYWORD}(?:(?: ?/ ?| or ){_KEYWORD})*)"
+_MIRRORED = str.maketrans("<>", "><")
+
+
+class Reading(NamedTuple):
+    """Abilities, the names of those that are known but not counted, and how they were read."""
+
+    abilities: Modifiers = ()
+    not_counted: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+class Phrase(NamedTuple):
+    """One ability with its conditions, or one shorthand, and where it ends in the text."""
+
+    reading: Reading
+    end: int
+    is_name: bool = False  # a stratagem's, say, which a weapon may also bear
 
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
     """A notation's expression, compiled when it is first needed."""
     return re.compile(source.replace("~", "[ -]?"), re.IGNORECASE | re.ASCII)
-
-
-@cache
-def _vocabulary() -> list[tuple[Rule, re.Pattern[str]]]:
-    spellings = {rule: re.sub("[ -]", "~", rule) for rule in Rule} | _SPELLINGS
-    for rule, stat in _STATS.items():
-        spellings[rule] = (
-            rf"(?P<x>[+-] ?\d\d?) ?{stat}|{stat} ?(?P<y>[+-]\d\d?)(?! ?to\b)"
-            rf"|{stat} (?P<by>\d) (?P<way>better|worse)"
-            rf"|(?P<verb>improved?|worsen(?:ed)?|reduced?) {stat}(?: by (?P<z>\d))?"
-        )
-    for roll, (ones, failures, fishing) in _REROLLS.items():
-        rolls, one = rf"(?:to~)?{roll}s?(?:~rolls?)?", r"(?:1'?s?|ones?)"
-        spellings[ones] = rf"{_REROLL}(?:{rolls}~(?:of~)?{one}|{one}~{rolls})"
-        spellings[failures] = (
-            rf"(?:full~)?{_REROLL}(?:all~)?(?:fail(?:ed|s|ures)~)?{rolls}(?:~fail(?:s|ures))?"
-            rf"|(?:full~)?{roll}~re~rolls?"
-        )
-        but = rf"(?:all~but|non|fish(?:ing)?(?:~for)?)~{_CRITICAL}"
-        spellings[fishing] = rf"(?:{_REROLL})?{but}~{rolls}|{_REROLL}{rolls}~{but}"
-    spellings[Rule.REROLL_HITS] += rf"|{_REROLL}misses"
-    return [(rule, pattern(rf"(?:{text})(?![a-z0-9])")) for rule, text in spellings.items()]
 
 
 def plain(text: str) -> str:
@@ -162,127 +113,263 @@ def keyword(text: str) -> str:
     return word[:-1] if word.endswith("s") and word[:-1] in KEYWORDS else word
 
 
-def _against(text: str | None) -> str:
-    negated, words = re.subn(r"^non[ -]", "", (text or "").strip().lower())[::-1]
-    listed = "/".join(filter(None, map(keyword, re.split("/| or ", words))))
-    return f"non-{listed}" if negated and listed else listed
-
-
-def _value(rule: Rule, found: re.Match[str]) -> Roll:
-    parts = found.groupdict()
-    number = parts.get("x") or parts.get("y")
-    if rule not in SIGNED:
-        return read_roll(number) if number else Roll(int(rule in AMOUNTS))
-    if rule is Rule.AP and (parts["y"] or "").startswith("-"):
-        raise InputError(f"{quoted(found[0])} could go either way. Write AP 1 better, or worse.")
-    if number:
-        return Roll(int(number.replace(" ", "")))
-    better = (parts["way"] or parts["verb"]).lower().startswith(("better", "improve"))
-    return Roll(int(parts["by"] or parts["z"] or 1) * (1 if better else -1))
-
-
 def skip_gap(text: str, start: int) -> int:
     """Where the next word starts, past separators."""
     gap = pattern(_GAP).match(text, start)
     return gap.end() if gap else start
 
 
-def ability_at(text: str, start: int) -> tuple[Ability | str, int] | None:
-    """The ability that starts here (or the name of one not counted), and where it ends."""
-    if own := pattern(rf"(?:{_OWN})(?![a-z0-9])").match(text, start):
-        return (own["named"] or own[0]).strip(), own.end()
-    fits = [(rule, found) for rule, regex in _vocabulary() if (found := regex.match(text, start))]
-    if not fits:
+@cache
+def _vocabulary() -> list[tuple[Rule | Shorthand, re.Pattern[str]]]:
+    spellings: list[tuple[Rule | Shorthand, str]] = [
+        *((rule, rule.row.spelling or re.sub("[ -]", "~", rule)) for rule in Rule),
+        *((shorthand, shorthand.spelling) for shorthand in SHORTHANDS),
+    ]
+    return [(meaning, pattern(f"(?:{text}){_WORD_END}")) for meaning, text in spellings]
+
+
+def _longest(text: str, start: int) -> tuple[Rule | Shorthand, re.Match[str]] | None:
+    fits = [(each, found) for each, regex in _vocabulary() if (found := regex.match(text, start))]
+    return max(fits, key=lambda fit: fit[1].end(), default=None)
+
+
+def phrase_at(text: str, start: int) -> Phrase | None:
+    """The ability that starts here, if one does."""
+    if own := pattern(f"(?:{_OWN}){_WORD_END}").match(text, start):
+        return Phrase(Reading(not_counted=((own["named"] or own[0]).strip(),)), own.end())
+    if not (fit := _longest(text, start)):
         return None
-    rule, found = max(fits, key=lambda fit: fit[1].end())
-    condition = pattern(_CONDITION).match(text, found.end())
-    assert condition is not None  # every part of it is optional
-    phases: dict[str, Phase] = {"melee": "melee", "shooting": "shooting"}
-    against = _against(found.groupdict().get("against") or condition["against"])
-    phase = phases.get((condition["phase"] or "").lower())
-    return Ability(rule, _value(rule, found), against, phase), condition.end()
+    meaning, found = fit
+    reading = _expand(meaning, found) if isinstance(meaning, Shorthand) else _read(meaning, found)
+    narrowed = [_read_conditions(each, text, found.end()) for each in reading.abilities]
+    abilities = tuple(ability for ability, _ in narrowed)
+    is_name = isinstance(meaning, Shorthand) and meaning.is_name
+    return Phrase(reading._replace(abilities=abilities), narrowed[0][1], is_name)
+
+
+def _expand(shorthand: Shorthand, found: re.Match[str]) -> Reading:
+    abilities = read_abilities(found.expand(shorthand.means)).abilities
+    if not (shorthand.other or shorthand.is_name):
+        return Reading(abilities)
+    sentence = f"{quoted(found[0])} was read as {write_modifiers(abilities)}"
+    if shorthand.other:
+        sentence += f"; you may mean {shorthand.other}"
+    return Reading(abilities, notes=(Note(f"{sentence}.", found[0], shorthand.other),))
+
+
+def _read(rule: Rule, found: re.Match[str]) -> Reading:
+    parts = found.groupdict()
+    if rule.row.value is Value.CHANGE:
+        return Reading((Ability(rule, _change(rule, found)),))
+    number = parts.get("x") or parts.get("y") or parts.get("z")
+    value = read_roll(number) if number else Roll(0 if rule.row.value is Value.NONE else 1)
+    trigger, notes = None, []
+    if parts.get("dice"):
+        cap = int(parts["cap"]) if parts["cap"] else None
+        trigger = Trigger(int(parts["dice"]), int(parts["each"]), cap)
+    elif parts.get("once"):
+        trigger = Trigger(1, int(parts["once"]))
+        if value.dice > 1 and value.sides == 6:
+            other = f"{value.dice} dice for mortal wounds on {trigger.needs}+"
+            sentence = f"{quoted(found[0])} was read as one roll for all; you may mean {other}."
+            notes.append(Note(sentence, found[0], other))
+    ability = Ability(rule, value, _keywords(parts.get("against") or ""), trigger=trigger)
+    return Reading((ability,), notes=tuple(notes))
+
+
+def _change(rule: Rule, found: re.Match[str]) -> Roll:
+    if rule in (Rule.AP, Rule.CRITICAL_AP) and (found["y"] or "").startswith("-"):
+        raise InputError(f"{quoted(found[0])} could go either way. Write AP 1 better, or worse.")
+    if number := found["x"] or found["y"]:
+        return Roll(int(number.replace(" ", "")))
+    better = (found["way"] or found["verb"]).lower().startswith(("better", "improve"))
+    size = int(found["by"] or found["z"] or 1)
+    return Roll(size if better else -size)
+
+
+def _keywords(text: str) -> str:
+    words, negated = re.subn(r"^non[ -]", "", text.strip().lower())
+    listed = "/".join(filter(None, map(keyword, re.split("/| or ", words))))
+    return f"non-{listed}" if negated and listed else listed
+
+
+def _read_conditions(ability: Ability, text: str, at: int) -> tuple[Ability, int]:
+    """The ability under every condition that follows it, and where the last of them ends."""
+    while narrowed := _read_condition(ability, text, at):
+        ability, at = narrowed
+        if len(ability.conditions) > MAX_CONDITIONS:
+            raise InputError(f"A modifier may have {MAX_CONDITIONS} conditions at most.")
+    return ability, at
+
+
+def _read_condition(ability: Ability, text: str, at: int) -> tuple[Ability, int] | None:
+    def refuse_second(first: str | None, found: re.Match[str]) -> None:
+        if first:
+            raise InputError(
+                f"{quoted(found[0].strip(' :'))} is a second condition of its kind on "
+                f"{write_ability(ability)}. Write the modifier once for each."
+            )
+
+    conditions = ability.conditions
+    if found := pattern(_PHASE).match(text, at):
+        refuse_second(ability.phase, found)
+        melee = (found[1] or found[2]).lower() == "melee"
+        return replace(ability, phase="melee" if melee else "shooting"), found.end()
+    if found := pattern(_STAT_TEST).match(text, at):
+        return replace(ability, conditions=(*conditions, _stat_test(found))), found.end()
+    if found := pattern(_PSYCHIC).match(text, at):
+        return replace(ability, conditions=(*conditions, Rule.PSYCHIC)), found.end()
+    if found := pattern(_AGAINST).match(text, at):
+        refuse_second(ability.against, found)
+        return replace(ability, against=_keywords(found[1])), found.end()
+    if (found := pattern(" (?:if|when|while) ").match(text, at)) and (
+        rule := _rule_named(text, found.end())
+    ):
+        return replace(ability, conditions=(*conditions, rule[0])), rule[1]
+    return None
+
+
+def _stat_test(found: re.Match[str]) -> StatTest:
+    stat, relation = found["stat"].upper(), found["relation"] or "="
+    other = (found["other"] or found["equals"]).upper()
+    if (stat, other) == ("T", "S"):
+        return StatTest("S", relation.translate(_MIRRORED), "T")
+    return StatTest(stat, relation, int(other) if other.isdigit() else other)
+
+
+def _rule_named(text: str, start: int) -> tuple[Rule, int] | None:
+    """A rule as a condition, which has no number: `if in cover`, `if rapid fire`."""
+    fit = _longest(text, start)
+    if fit and isinstance(fit[0], Rule) and fit[0].row.value is Value.NONE:
+        return fit[0], fit[1].end()
+    for rule in sorted(Rule, key=len, reverse=True):
+        if found := pattern(re.sub("[ -]", "~", rule) + _WORD_END).match(text, start):
+            return (rule, found.end()) if rule.row.value is not Value.CHANGE else None
+    return None
 
 
 def not_understood(text: str, start: int, what: str, advice: str = "") -> InputError:
     """The error for the words that start here. `advice` is for when nothing is like them."""
     words = re.split(r"[,;()\[\]]", text[start:])[0].strip() or text[start:]
-    phrase = re.split(r"[,;()\[\]\d+]", text[:start])[-1] + words  # all of "Lethal Hitz"
-    for rule in (*AMOUNTS, *THRESHOLDS):
-        if fold(words) in (fold(rule), fold(rule).removesuffix(" hits")) or (
-            rule is Rule.ANTI and re.fullmatch(r"anti \D+", fold(words))
-        ):
-            example = write_ability(_example(rule))
+    if pattern(r"(?:if|when|while|unless) ").match(words):
+        return InputError(
+            f"I can't settle {quoted(words)}. Leave it out if it holds. "
+            "I take conditions such as if S>T, if charged, vs vehicle and in melee."
+        )
+    for start_of, example in _needing_numbers():
+        if pattern(start_of).fullmatch(fold(words)):
             return InputError(f"{quoted(words)} needs its number, as in {example}.")
-    for typed in (phrase, words):
-        if like := process.extractOne(
+    phrase = re.split(r"[,;()\[\]\d+]", text[:start])[-1] + words  # all of "Lethal Hitz"
+    for typed in (phrase.strip(), words):
+        like = process.extractOne(
             typed, _examples(), scorer=fuzz.ratio, processor=fold, score_cutoff=72
-        ):
-            return InputError(f"I don't know the {what} {quoted(typed)}. Did you mean {like[0]}?")
+        )
+        if not like:
+            continue
+        meant = like[0]
+        if _signs(typed) and meant[0] in "+-":  # never offer +1 for -1
+            meant = _signs(typed)[0] + meant[1:]
+        return InputError(
+            f"I don't know the {what} {quoted(typed)}. Did you mean {meant}?",
+            correction=(typed, meant),
+        )
     return InputError(f"I don't know the {what} {quoted(words)}. {advice}".strip())
+
+
+def _signs(text: str) -> str:
+    return "".join(re.findall(r"[-+](?= ?\d)", text))
+
+
+@cache
+def _needing_numbers() -> list[tuple[str, str]]:
+    """What is left of each ability without its number, and an example with one."""
+    return [
+        (r"anti(?: \D+)?", "Anti-Vehicle 4+"),
+        ("tank shock", "tank shock T10"),
+        *(
+            (fold(rule).replace(" hits", "(?: hits)?"), write_ability(_example(rule)))
+            for rule in Rule
+            if rule.row.value not in (Value.NONE, Value.CHANGE)
+        ),
+    ]
 
 
 @cache
 def _examples() -> list[str]:
-    return [write_ability(_example(rule)) for rule in Rule]
+    return [*(write_ability(_example(rule)) for rule in Rule), *COMMON_MODIFIERS]
 
 
 def _example(rule: Rule) -> Ability:
-    number = 5 if rule in THRESHOLDS else int(rule in AMOUNTS or rule in SIGNED)
+    number = {Value.NONE: 0, Value.ROLL: 5}.get(rule.row.value, 1)
     return Ability(rule, Roll(number), "vehicle" if rule is Rule.ANTI else "")
 
 
 @lru_cache(maxsize=1024)
-def read_abilities(text: str, what: str = "ability") -> tuple[Modifiers, tuple[str, ...]]:
-    """The abilities in plain text, and the names of those that are known but not counted."""
-    found: list[Ability | str] = []
-    text = pattern(_BOTH).sub(r"\1hit\2, \1wound\2", text)
+def read_abilities(text: str, what: str = "ability") -> Reading:
+    """Everything in plain text that holds only abilities. `what` names one in an error."""
+    abilities: list[Ability] = []
+    not_counted: list[str] = []
+    notes: list[Note] = []
     at = skip_gap(text, 0)
     while at < len(text):
-        if not (read := ability_at(text, at)):
+        if not (phrase := phrase_at(text, at)):
             raise not_understood(text, at, what)
-        found.append(read[0])
-        if len(found) > MAX_ABILITIES:
+        abilities += phrase.reading.abilities
+        not_counted += phrase.reading.not_counted
+        notes += phrase.reading.notes
+        if len(abilities) + len(not_counted) > MAX_ABILITIES:
             raise InputError(f"That is over {MAX_ABILITIES} abilities, the most I take at once.")
-        at = skip_gap(text, read[1])
-    return (
-        tuple(each for each in found if isinstance(each, Ability)),
-        tuple(each for each in found if isinstance(each, str)),
-    )
+        at = skip_gap(text, phrase.end)
+    return Reading(tuple(abilities), tuple(not_counted), tuple(notes))
 
 
-def parse_modifiers(text: str) -> Modifiers:
-    """What the armies and the table add: `cover, +1 to hit, reroll wound 1s, lethal hits`."""
-    abilities, others = read_abilities(plain(text), "modifier")
+def read_modifiers(modifiers: Modifiers | str) -> tuple[Modifiers, tuple[Note, ...]]:
+    """Modifiers from text or as they are, and notes on how any slang was read."""
+    if not isinstance(modifiers, str):
+        return tuple(modifiers), ()
+    abilities, others, notes = read_abilities(plain(modifiers), "modifier")
     if others:
         raise InputError(f"{quoted(others[0])} is one unit's own rule, which I cannot count.")
-    return abilities
+    return abilities, notes
+
+
+def parse_modifiers(text: Modifiers | str) -> Modifiers:
+    """What the armies and the table add: `cover, +1 to hit, reroll wound 1s, lethal hits`."""
+    return read_modifiers(text)[0]
 
 
 def write_ability(ability: Ability) -> str:
     rule, value = ability.rule, ability.value
     against = ability.against.title().replace("Non-", "non-")
-    if rule is Rule.ANTI:
-        text, against = f"Anti{'-' if against else ''}{against} {value}+", ""
-    elif rule is Rule.MORTAL_FEEL_NO_PAIN:
-        text = f"Feel No Pain {value}+ against mortal wounds"
-    elif rule is Rule.INVULNERABLE:
-        text = f"{value}++"
-    elif rule in THRESHOLDS:
-        text = f"{rule} {value}+"
-    elif rule in _BETTER_OR_WORSE and abs(value.plus) < 10:
-        text = f"{rule} {abs(value.plus)} {'better' if value.plus > 0 else 'worse'}"
-    elif rule in SIGNED:
-        text = f"{value.plus:+} {rule}"
-    elif rule in (Rule.MORTAL_WOUNDS, Rule.CRITICAL_MORTALS):
-        text = f"{value} {rule.replace('wounds', 'wound') if value.most == 1 else rule}"
-    elif rule in AMOUNTS and (rule, value.most) != (Rule.BLAST, 1):
-        text = f"{rule} {value}"
-    else:
-        text = str(rule)
-    phase = {None: "", "melee": " in melee", "shooting": " when shooting"}[ability.phase]
-    return f"{text}{': ' if against else ''}{against}{phase}"
+    against = re.sub(r"(?<!Epic) ", "-", against)  # or its second word would end the condition
+    text = (rule.row.written or rule.row.value.value).format(
+        name=rule,
+        amount=value.plus,
+        dice=value,
+        change=f"{value.plus:+}",
+        minus=-value.plus,
+        better=f"{abs(value.plus)} {'better' if value.plus > 0 else 'worse'}",
+        plural="" if value.most == 1 else "s",
+        unless_one="" if value.most == 1 else f" {value}",
+        keywords=f"-{against}" if against else "",
+    )
+    if ability.trigger:
+        text = _write_triggered(text, ability.trigger)
+    if against and rule is not Rule.ANTI:
+        text += f": {against}"
+    if ability.phase:
+        text += " in melee" if ability.phase == "melee" else " when shooting"
+    return text + "".join(f" if {condition}" for condition in ability.conditions)
 
 
-def write_modifiers(modifiers: Modifiers) -> str:
+def _write_triggered(mortal_wounds: str, trigger: Trigger) -> str:
+    if trigger.dice == 1 and not trigger.at_most:
+        return f"{mortal_wounds} on {trigger.needs}+"
+    each = "mortal wounds" if mortal_wounds == "1 mortal wound" else mortal_wounds
+    cap = f" max {trigger.at_most}" if trigger.at_most else ""
+    return f"{trigger.dice} dice for {each} on {trigger.needs}+{cap}"
+
+
+def write_modifiers(modifiers: Modifiers | str) -> str:
     """The text that `parse_modifiers` reads back as these modifiers."""
-    return ", ".join(map(write_ability, modifiers))
+    return ", ".join(map(write_ability, parse_modifiers(modifiers)))

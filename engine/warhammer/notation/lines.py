@@ -5,29 +5,33 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import quoted
 from engine.warhammer.notation.abilities import (
     MAX_ABILITIES,
-    ability_at,
+    Reading,
     not_understood,
     pattern,
+    phrase_at,
     plain,
     skip_gap,
 )
-from engine.warhammer.profiles import Ability, Rule
+from engine.warhammer.profiles import Ability, Note, Rule
 
 MAX_NAME = 100
-START, END = r"(?<![^\s,|/(])", r"(?![^\s,|/).]|\.\d)"
+START = r"(?<![^\s,|/(])"  # of a word: nothing before it, or a separator
+END = r"(?![^\s,|/).]|\.\d)"
 _COUNT = (
-    rf"{START}\(?(?:(\d,\d{{3}}|\d{{1,6}}) ?[x*]|x ?(\d{{1,6}}))\)?(?:{END}|(?=:))"
-    r"|^(\d{1,6})x(?=[a-z])"
+    rf"{START}\(?(?:(\d,\d{{3}}|\d{{1,6}}) ?[x*]"  # 10x
+    r"|x ?(\d{1,6})"  # (x10)
+    rf"|(\d{{1,6}}) models?(?: left| remaining)?)\)?(?:{END}|(?=:))"  # 10 models
+    r"|^(\d{1,6})x(?=[a-z])"  # 10xBolter
 )
 _NO_NAME = rf"{START}(?:[-+.]?\d[\d.]*x?|\S*\d\+|\w?ap\w?-?\d){END}"  # a stat or count gone wrong
 _NEXT_COUNT = r"(?<=[^x,]),? (?:then |and |\+ )?(?=\d{1,6} ?x )"
 # Abilities that are also everyday words in names: a heavy bolter, a bright lance.
-_IN_NAMES = frozenset(
+IN_NAMES = frozenset(
     {Rule.HEAVY, Rule.LANCE, Rule.PISTOL, Rule.BLAST, Rule.ASSAULT, Rule.PSYCHIC, Rule.CLEAVE}
-    | {Rule.CHARGED, Rule.STEALTH}
+    | {Rule.CHARGED, Rule.STEALTH, Rule.CONVERSION, Rule.DAMAGED, Rule.LONG_RANGE}
 )
 
 
@@ -47,20 +51,28 @@ class Line:
     rest: str
     count: int | None = None
     name: str = ""
+    name_is_quoted: bool = False
     bracketed: list[str] = field(default_factory=list)
     stats: dict[str, re.Match[str]] = field(default_factory=dict)
     abilities: list[Ability] = field(default_factory=list)
     not_counted: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if named := self._take(rf'{START}"([^"]+)"{END}'):
-            self.name = named[1].strip()
-        while bracket := self._take(r"\[([^\[\]]*)\]"):
+        if named := self.take(rf'{START}"([^"]+)"{END}'):
+            self.name, self.name_is_quoted = named[1].strip(), True
+        while bracket := self.take(r"\[([^\[\]]*)\]"):
             self.bracketed.append(bracket[1])
-        if count := self._take(_COUNT):
+        if count := self.take(_COUNT):
             self.count = int(count[count.lastindex or 0].replace(",", ""))
 
-    def _take(self, source: str) -> re.Match[str] | None:
+    def add(self, reading: Reading) -> None:
+        self.abilities += reading.abilities
+        self.not_counted += reading.not_counted
+        self.notes += reading.notes
+
+    def take(self, source: str) -> re.Match[str] | None:
+        """Find something anywhere in the line, and cut it out."""
         if found := pattern(source).search(self.rest):
             before, after = self.rest[: found.start()], self.rest[found.end() :]
             self.rest = f"{before.strip()} {after.strip()}".strip()
@@ -89,7 +101,7 @@ class Line:
         at = skip_gap(text, 0)
         while at < len(text):
             at = skip_gap(text, self._read_one(text, at, labels))
-            if len(self.abilities) > MAX_ABILITIES:
+            if len(self.abilities) + len(self.not_counted) > MAX_ABILITIES:
                 raise InputError(f"That is over {MAX_ABILITIES} abilities on one line.")
 
     def _read_one(self, text: str, at: int, labels: Mapping[str, str]) -> int:
@@ -102,16 +114,13 @@ class Line:
                     )
                 self.stats[label] = found
                 return found.end()
-        if not (read := ability_at(text, at)):
-            return self.read_other(text, at)
-        if isinstance(read[0], str):
-            self.not_counted.append(read[0])
-        else:
-            self.abilities.append(read[0])
-        return read[1]
+        return self.read_other(text, at)
 
     def read_other(self, text: str, at: int) -> int:
-        """Read a word that is neither a stat nor an ability, and say where it ends."""
+        """Read what is no stat, and say where it ends."""
+        if phrase := phrase_at(text, at):
+            self.add(phrase.reading)
+            return phrase.end
         stat = pattern(r" [a-z]{1,2}[:-]?\d").search(text, at)
         advice = "" if self.name else "A name goes before the stats."
         raise not_understood(text[: stat.start()] if stat else text, at, "word", advice)
@@ -122,13 +131,29 @@ class Line:
 
 
 def _only_abilities(text: str, at: int) -> bool:
-    telling = False
-    while (at := skip_gap(text, at)) < len(text):
-        read = ability_at(text, at)
-        if not read or isinstance(read[0], str) or not (telling or read[0].rule not in _IN_NAMES):
+    """Whether the rest is all abilities, and starts with one that a name would not end in."""
+    if (at := skip_gap(text, at)) == len(text):
+        return False
+    first = phrase_at(text, at)
+    if not first or first.is_name or any(a.rule in IN_NAMES for a in first.reading.abilities):
+        return False
+    while at < len(text):
+        phrase = phrase_at(text, at)
+        if not phrase or phrase.reading.not_counted:
             return False
-        telling, at = True, read[1]
-    return telling
+        at = skip_gap(text, phrase.end)
+    return True
+
+
+def split_abilities(text: str) -> tuple[str, str]:
+    """A name, and the abilities typed after it: `Mortarion 5+++` is `Mortarion` and `5+++`."""
+    text = plain(text)
+    starts = [word.start() for word in re.finditer(r"\S+", text[: 3 * MAX_NAME])]
+    unbracketed = text.partition("[")[0]  # a bracket may also hold keywords
+    for at in starts[1:]:
+        if text[at] == "[" or (at < len(unbracketed) and _only_abilities(unbracketed, at)):
+            return text[:at].strip(" ,"), text[at:]
+    return text, ""
 
 
 def write_head(count: int, name: str) -> str:
@@ -138,5 +163,6 @@ def write_head(count: int, name: str) -> str:
     ordinary = re.fullmatch(r"[^\W\d_]+(?:[ '-]+[^\W\d_]+)*", name) and not (
         re.search(r"(?i)\b(melee|ranged|ap|bs|ws|sv)\b", name)
         or any(_only_abilities(name, at) for at in starts)
+        or re.search(r"(?i)\b(blast|heavy|lance|assault|psychic|cleave|pistol|conversion)$", name)
     )
     return f"{count}x {name}".strip() if ordinary or not name else f'{count}x "{name}"'

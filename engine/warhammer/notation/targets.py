@@ -1,26 +1,29 @@
-"""Targets from a stat line, a preset, or a datasheet's own cells."""
+"""Targets from a stat line, a datasheet's row or a preset."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import takewhile
 from types import MappingProxyType
 
 from rapidfuzz import fuzz, process
 
 from engine import InputError
-from engine.common.names import fold, quoted, unknown
+from engine.common.folding import fold
+from engine.common.formatting import counted, quoted
+from engine.common.names import unknown
 from engine.warhammer.notation.abilities import (
     KEYWORDS,
     keyword,
     not_understood,
     pattern,
+    phrase_at,
     plain,
     read_abilities,
     write_ability,
 )
-from engine.warhammer.notation.lines import END, Line, split_lines, write_head
-from engine.warhammer.profiles import NO_SAVE, Ability, Group, Roll, Rule, Target
+from engine.warhammer.notation.lines import END, START, Line, split_lines, write_head
+from engine.warhammer.profiles import NO_SAVE, Ability, Group, Note, Rule, Target
 
 # Typical profiles, not any one datasheet.
 PRESETS = MappingProxyType(
@@ -45,12 +48,33 @@ _NICKNAMES = {
     "transport": ("rhino",),
 }
 _IS = r" ?[:=]? ?"
-_LABELS = {
+_LABELS = {  # the last group that matches is the value
     "T": rf"(?:t|toughness){_IS}(\d{{1,6}})",
-    "Sv": rf"(?:(?:sv|save){_IS}(\d\+?\*?|-)|(\d\+)(?! ?(?:inv|fnp|feel))(?: ?save(?! ?\d))?)",
-    "W": rf"(?:(?:w|wounds?){_IS}(\d{{1,6}})|(\d{{1,6}})w)",
+    "Sv": rf"(?:(?:sv|save){_IS}(\d\+?\*?|-)"
+    r"|(\d\+)(?! ?(?:inv|fnp|feel))(?: ?(?:armou?r )?(?:save|sv|armou?r)(?! ?\d\+(?!\+)))?)",
+    "W": rf"(?:(?:w|wounds?){_IS}(\d{{1,6}})|(\d{{1,6}})(?:w| wounds?(?! \d+(?![\d+]))))(?: each)?",
 }
 _NO_BEARING = r'(?:m|ld|oc) ?[:=]? ?\d{1,2}[+"]{0,2}'  # the rest of a pasted stat line
+_ROW = (
+    START
+    + r"[ |/]+".join(  # 6" 4 3+ 2 6+ 2, perhaps with 4++ after the save
+        (
+            r'(?:\d\d?\+?"|-)',
+            r"(\d\d?)",
+            r"(\d\+)(?:[ /]+(\d\+\+))?",
+            r"(\d\d?)",
+            r"\d\d?\+",
+            r"(?:\d\d?|-)",
+        )
+    )
+    + END
+)
+WOUNDS_LEFT = (  # with 5 wounds left, one on 1W remaining
+    rf"{START}\(?(?P<one>(?:with )?one (?:model )?)?(?:with |on |at |has )?"
+    r"(?P<left>\d{1,4}) ?(?:wounds?|w) (?:left|remaining)\)?"
+)
+_MOST_PRESET_WORDS = 3  # 5 space marines
+_KEYWORDS_IN_NAMES = ("character", "infantry", "vehicle", "monster", "psyker", "titanic", "fly")
 _SHORT = {Rule.INVULNERABLE: "++", Rule.FEEL_NO_PAIN: "+++"}
 
 
@@ -59,9 +83,8 @@ class _GroupLine(Line):
     keywords: list[str] = field(default_factory=list)
 
     def read_other(self, text: str, at: int) -> int:
-        if found := pattern(rf"(?:({'|'.join(KEYWORDS)}|leader)s?|{_NO_BEARING}){END}").match(
-            text, at
-        ):
+        known = rf"(?:({'|'.join(KEYWORDS)}|leader)s?|{_NO_BEARING}){END}"
+        if found := pattern(known).match(text, at):
             self.keywords += [_keyword(found[1])] if found[1] else []
             return found.end()
         return super().read_other(text, at)
@@ -72,7 +95,7 @@ class _GroupLine(Line):
             self.keywords += map(_keyword, words.split())
             return
         try:
-            self.abilities += read_abilities(words)[0]
+            self.add(read_abilities(words))
         except InputError:
             word = _keyword(words)
             known = (*KEYWORDS, *map(fold, Rule))
@@ -101,9 +124,12 @@ def is_preset(name: str) -> bool:
     return fold(name).removesuffix("s") in _presets()
 
 
-def parse_target(text: str) -> Target:
+def parse_target(text: str | Target) -> Target:
     """A unit such as `5x T4 Sv3+ W2 4++ 5+++ [Infantry]`, `marines` or `5 marines; captain`."""
-    joined = rf" (?:\+|with|and|led by) (?:a )?(?=(?:\d+x? )?(?:{'|'.join(PRESETS)})$)"
+    if isinstance(text, Target):
+        return text
+    preset = rf"(?:\d+x? )?(?:{'|'.join(PRESETS)})(?: with \d+ wounds? left)?$"
+    joined = rf" (?:\+|with|and|led by) (?:a )?(?={preset})"
     lines = [part for line in split_lines(text) for part in pattern(joined).split(line)]
     if not lines:
         raise InputError("Give a target.")
@@ -114,70 +140,118 @@ def parse_target(text: str) -> Target:
 
 def _group(text: str) -> Group:
     line = _GroupLine(text)
-    first = line.first_stat(_LABELS | {"more": rf"\d\+{{2,3}}|{_NO_BEARING}"})
-    first = len(line.rest) if first is None else first
-    line.read_head(line.rest[:first])
-    line.read_stats(line.rest[first:], _LABELS)
-    for words in dict.fromkeys(re.split("[,;]", ",".join(line.bracketed))):
-        line.read_bracket(words.strip())
+    left = line.take(WOUNDS_LEFT)
+    line.rest = pattern(_ROW).sub(r"T\1 Sv\2 \3 W\4", line.rest)
+    _read_line(line)
     cells = {label: found[found.lastindex or 0] for label, found in line.stats.items()}
-    preset = _presets().get(fold(line.name).removesuffix("s")) if line.name else None
+    preset = _presets().get(_singular(line.name)) if line.name else None
     if preset and ("T" not in cells or len(cells) == 1):  # a full stat line only borrows the name
         base = replace(preset, toughness=int(cells.get("T", preset.toughness)))
     elif "T" in cells:
         base = Group(name=line.name, toughness=int(cells["T"]))
-        if {"character", "leader"} & set(fold(line.name).split()):
-            line.keywords.append("character")
+        _read_name(line)
     elif cells or not line.name:
         raise InputError(f"{quoted(text)} has no T.")
     else:
         raise unknown(line.name, PRESETS, "target")
+    group = _amended(base, line)
+    return _hurt(group, left, has_count=line.count is not None) if left else group
+
+
+def _singular(name: str) -> str:
+    return fold(name).removesuffix(" left").removesuffix("s")
+
+
+def _read_line(line: _GroupLine) -> None:
+    first = line.first_stat(_LABELS | {"more": rf"\d\+{{2,3}}|{_NO_BEARING}"})
+    head = line.rest if first is None else line.rest[:first]
+    words = head.split(" ")
+    for end in range(1, min(len(words), _MOST_PRESET_WORDS + 1)):
+        # After a preset nothing more is its name: "marines stealth" have Stealth.
+        start = " ".join(words[:end])
+        if first is None and _singular(start.lstrip("0123456789")) in _presets():
+            head = head if words[end].lower() == "left" else start
+    line.read_head(head)
+    line.read_stats(line.rest[len(head) :], _LABELS)
+    for bracket in dict.fromkeys(re.split("[,;]", ",".join(line.bracketed))):
+        line.read_bracket(bracket.strip())
+    if line.not_counted:
+        raise InputError(f"{quoted(line.not_counted[0])} is a weapon's rule, and no target's.")
+
+
+def _read_name(line: _GroupLine) -> None:
+    """Take the keywords that end a name such as `Ork vehicle`, and note any others in it."""
+    words = [_keyword(word) for word in fold(line.name).split()]
+    if "character" in words:
+        line.keywords.append("character")
+    if line.name_is_quoted:
+        return
+    last = list(takewhile(_KEYWORDS_IN_NAMES.__contains__, reversed(words)))
+    line.keywords += reversed(last)
+    missed = [word.title() for word in words if word in {*_KEYWORDS_IN_NAMES} - {*line.keywords}]
+    for word in re.finditer(r"\S+", line.name):
+        if phrase := phrase_at(line.name, word.start()):
+            defences = [each for each in phrase.reading.abilities if each.side == "defender"]
+            missed += [write_ability(each) for each in defences if each not in line.abilities]
+    if missed:
+        written = f"[{', '.join(missed)}]"
+        sentence = f"{quoted(line.name)} was read as only a name; you may mean to add {written}."
+        line.notes.append(Note(sentence, line.name, f"{line.name} {written}"))
+
+
+def _amended(group: Group, line: _GroupLine) -> Group:
+    cells = {label: found[found.lastindex or 0] for label, found in line.stats.items()}
     return replace(
-        base,
-        count=base.count if line.count is None else line.count,
-        save=_save(cells["Sv"]) if "Sv" in cells else base.save,
-        wounds=int(cells["W"]) if "W" in cells else base.wounds,
-        keywords=tuple(dict.fromkeys((*base.keywords, *line.keywords))),
-        abilities=(*base.abilities, *line.abilities),
+        group,
+        count=group.count if line.count is None else line.count,
+        toughness=int(cells.get("T", group.toughness)),
+        save=_save(cells["Sv"]) if "Sv" in cells else group.save,
+        wounds=int(cells["W"]) if "W" in cells else group.wounds,
+        keywords=tuple(dict.fromkeys((*group.keywords, *line.keywords))),
+        abilities=(*group.abilities, *line.abilities),
+        notes=(*group.notes, *line.notes),
     )
+
+
+def _hurt(group: Group, found: re.Match[str], *, has_count: bool) -> Group:
+    """The group with so many wounds left: on one model or, if one has fewer, among them all."""
+    left = int(found["left"])
+    each = group.wounds or left
+    if left <= each:
+        notes = group.notes
+        if group.count > 1 and not found["one"]:
+            sentence = (
+                f"{quoted(found[0].strip())} was read as one of the {group.count} models; "
+                "for a last survivor, give a count of 1."
+            )
+            notes = (*notes, Note(sentence))
+        return replace(group, wounds=each, wounds_left=left, notes=notes)
+    models, on_first = divmod(left - 1, each)
+    models, on_first = models + 1, on_first + 1
+    if found["one"] or models > group.count:
+        most = each if found["one"] else group.total_wounds
+        raise InputError(f"{quoted(found[0].strip())} is more than the {most} that it starts with.")
+    if has_count and models != group.count:
+        raise InputError(
+            f"{group.count} models of W{each} cannot have {left} wounds left, as only one is hurt "
+            f"at a time. Write {models}x, or say what the hurt one has left."
+        )
+    return replace(group, count=models, wounds_left=on_first)
+
+
+def amend_target(target: Target, text: str) -> Target:
+    """The target with typed stats, keywords or abilities given to all of it: `5+++ [Fly]`."""
+    line = _GroupLine(plain(text), name=target.name or "the target")
+    line.read_stats(line.rest, _LABELS)
+    line.rest = ""
+    _read_line(line)
+    if line.count is not None:
+        raise InputError(f"A number of models goes before the name, as in 5 {line.name}.")
+    return replace(target, groups=tuple(_amended(group, line) for group in target.groups))
 
 
 def _save(cell: str) -> int:
-    if found := pattern(r"(\d)\+{0,2}\*?(?: .*)?|n/?a|-|").fullmatch(plain(cell)):
-        return int(found[1] or NO_SAVE)
-    raise InputError(f"I can't read {quoted(cell)} as a save.")
-
-
-def _whole(cell: str, what: str) -> int:
-    if found := pattern(r"(\d{1,6})\*?").fullmatch(plain(cell)):
-        return int(found[1])
-    raise InputError(f"I can't read {quoted(cell)} as {what}.")
-
-
-def datasheet_group(
-    name: str,
-    *,
-    count: int = 1,
-    toughness: str,
-    save: str,
-    wounds: str,
-    invulnerable: str = "",
-    feel_no_pain: str = "",
-    keywords: Iterable[str] = (),
-    abilities: Iterable[Ability] = (),
-) -> Group:
-    """Alike models from a datasheet's cells."""
-    rolls = {Rule.INVULNERABLE: _save(invulnerable), Rule.FEEL_NO_PAIN: _save(feel_no_pain)}
-    saves = [Ability(rule, Roll(roll)) for rule, roll in rolls.items() if roll < NO_SAVE]
-    return Group(
-        name=name,
-        count=count,
-        toughness=_whole(toughness, "T"),
-        save=_save(save),
-        wounds=_whole(wounds, "W"),
-        keywords=tuple(dict.fromkeys(filter(None, map(keyword, keywords)))),
-        abilities=(*saves, *abilities),
-    )
+    return NO_SAVE if cell == "-" else int(cell[0])
 
 
 def write_group(group: Group) -> str:
@@ -186,16 +260,21 @@ def write_group(group: Group) -> str:
     parts += [f"W{group.wounds}"] if group.wounds else []
     bracketed = [word.title() for word in group.keywords]
     for ability in group.abilities:
-        if ability.rule in _SHORT and not ability.against and not ability.phase:
+        if ability.rule in _SHORT and ability == Ability(ability.rule, ability.value):
             parts.append(f"{ability.value}{_SHORT[ability.rule]}")
         else:
             bracketed.append(write_ability(ability))
-    return " ".join([*parts, f"[{', '.join(bracketed)}]"] if bracketed else parts)
+    if bracketed:
+        parts.append(f"[{', '.join(bracketed)}]")
+    if group.wounds_left:
+        whose = "one with" if group.count > 1 else "with"
+        parts.append(f"{whose} {counted(group.wounds_left, 'wound')} left")
+    return " ".join(parts)
 
 
-def write_target(target: Target) -> str:
+def write_target(target: Target | str) -> str:
     """The line that `parse_target` reads back as this target's groups."""
-    return "; ".join(map(write_group, target.groups))
+    return "; ".join(map(write_group, parse_target(target).groups))
 
 
 def target_label(target: Target) -> str:

@@ -1,13 +1,13 @@
 """Weapons from a labelled line, a row in datasheet order, or a datasheet's own cells."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from engine import InputError
-from engine.common.names import fold, quoted
+from engine.common.formatting import quoted
+from engine.warhammer.modifiers.spelling import DICE, NUMBER_OR_DICE
 from engine.warhammer.notation.abilities import (
-    DICE,
-    ROLL,
     pattern,
     plain,
     read_abilities,
@@ -15,30 +15,36 @@ from engine.warhammer.notation.abilities import (
     write_ability,
 )
 from engine.warhammer.notation.lines import END, START, Line, split_lines, write_head
-from engine.warhammer.profiles import Ability, Phase, Roll, Rule, Weapon
+from engine.warhammer.notation.weapon_names import settle_name
+from engine.warhammer.profiles import Ability, Note, Phase, Roll, Rule, Weapon
 
 MAX_WEAPONS = 40
+_MOST_NAME_WORDS = 8  # before the mortal wounds on a line with no stats
 
 _IS = r" ?[:=]? ?"
 _NONE = r"n/?a|-"
+_ROLL = NUMBER_OR_DICE
 _RANGE = r'\d{1,3} ?(?:"|in(?:ch(?:es)?)?)'
-_LABELS = {
+_LABELS = {  # in datasheet order; the last group that matches is the value
     "Range": rf'(?:range{_IS}(\d{{1,3}}"?|melee)|({_RANGE}|melee|ranged))',
-    "A": rf"(?:(?:a|attacks?){_IS}({ROLL})|({ROLL})(?:a| attacks(?! \d)))",
-    "BS or WS": rf"(?:(?:bs/ws|bs|ws|skill){_IS}(\d\+?|{_NONE})|(\d\+)(?! crit| fnp| inv))",
-    "S": rf"(?:s|str|strength){_IS}({ROLL})",
+    "A": rf"(?:(?:a|attacks?){_IS}({_ROLL})|({_ROLL})(?:a| attacks(?! \d(?!\+))| shots?))",
+    "BS or WS": rf"(?:(?:bs/ws|bs|ws|skill){_IS}(\d\+?|{_NONE})"
+    r"|(\d\+)(?! crit| fnp| inv)(?: to hit)?)",
+    "S": rf"(?:s|str|strength){_IS}({_ROLL})",
     "AP": rf"ap{_IS}(- \d|[-+]?\d\d?|-)",
-    "D": rf"(?:(d[36] ?\+ ?\d\d?)|(?:d|dmg|damage){_IS}({ROLL})|(\d\d?)(?:d|dmg))",
+    "D": rf"(?:(d[36] ?\+ ?\d\d?)|(?:d|dmg|damage){_IS}({_ROLL})|(\d\d?)(?:d| ?dmg))",
 }
-_A_LABEL = rf"{START}(?:a|attacks?|bs|ws|s|str|strength){_IS}\d|\d ?(?:a|attacks)\b"
-_CELLS = (rf"{_RANGE}|melee|\d{{1,3}}", ROLL, rf"\d\+?|{_NONE}", ROLL, r"-?\d|-", ROLL)
-_ROW = "{}(?:({})[ ,|]+)?{}{}".format(
-    START, _CELLS[0], "[ ,|]+".join(f"({cell})" for cell in _CELLS[1:]), END
-)
+_ANY_LABEL = rf"{START}(?:a|attacks?|bs|ws|s|str|strength){_IS}\d|\d ?(?:a|attacks|shots?)\b"
+# 24" 2 3+ 4 -1 1, or 2/3+/4/-1/1: each cell is a group, and the range may be left out.
+_CELLS = (rf"{_RANGE}|melee|\d{{1,3}}", _ROLL, rf"\d\+?|{_NONE}", _ROLL, r"-?\d|-", _ROLL)
+_BETWEEN = "[ ,|/]+"
+_ROW = rf"{START}(?:({_CELLS[0]}){_BETWEEN})?{_BETWEEN.join(f'({c})' for c in _CELLS[1:])}{END}"
 
 
-def parse_weapons(text: str) -> tuple[Weapon, ...]:
+def parse_weapons(text: str | Weapon | Sequence[Weapon]) -> tuple[Weapon, ...]:
     """Weapons such as `3x Bolter A2 BS3+ S4 AP0 D1; 2x Launcher 24" 2 3+ 6 -2 D3 [Blast]`."""
+    if not isinstance(text, str):
+        return (text,) if isinstance(text, Weapon) else tuple(text)
     lines = [row for line in split_lines(text) for row in _split_rows(line)]
     if not lines:
         raise InputError("Give at least one weapon.")
@@ -56,24 +62,64 @@ def _split_rows(line: str) -> list[str]:
 def _weapon(text: str) -> Weapon:
     line = Line(text)
     row = pattern(_ROW).search(line.rest)
-    cells, phase, notes = _read_row(line, row) if row else _read_labels(line, text)
-    abilities, not_counted = read_abilities(", ".join(line.bracketed))
-    abilities = (*line.abilities, *abilities)
-    torrent = any(ability.rule is Rule.TORRENT for ability in abilities)
+    if not row and not pattern(_ANY_LABEL).search(line.rest):
+        return _only_mortal_wounds(line, text)
+    cells, phase = _read_row(line, row) if row else _read_labels(line)
+    line.add(read_abilities(", ".join(line.bracketed)))
+    settle_name(line)
+    torrent = any(ability.rule is Rule.TORRENT for ability in line.abilities)
+    if not torrent and "BS or WS" not in cells:
+        cells |= _skill_from_fixed_roll(line)
     needed = ("A", "S", "D") if torrent else ("A", "BS or WS", "S", "D")
     if missing := [label for label in needed if label not in cells]:
         raise InputError(f"{quoted(text)} has no {' and no '.join(missing)}.")
-    if "twin linked" in fold(line.name) and Ability(Rule.TWIN_LINKED) not in abilities:
-        notes += (f"{quoted(line.name)} is only a name; for the re-roll, add [Twin-linked].",)
     count = 1 if line.count is None else line.count
-    not_counted = (*line.not_counted, *not_counted)
-    return _build(line.name, count, cells, phase, abilities, not_counted, notes)
+    abilities, not_counted = tuple(line.abilities), tuple(line.not_counted)
+    return _build(line.name, count, cells, phase, abilities, not_counted, tuple(line.notes))
 
 
-_Reading = tuple[dict[str, str], Phase | None, tuple[str, ...]]
+def _skill_from_fixed_roll(line: Line) -> dict[str, str]:
+    """On a line with no BS, `hitting on 3s` is the BS, and modifiers still apply to it."""
+    for ability in line.abilities:
+        if ability.rule is Rule.FIXED_HIT and ability == Ability(ability.rule, ability.value):
+            line.abilities.remove(ability)
+            return {"BS or WS": str(ability.value)}
+    return {}
 
 
-def _read_row(line: Line, row: re.Match[str]) -> _Reading:
+def _only_mortal_wounds(line: Line, text: str) -> Weapon:
+    """A line with no stats, such as `6 dice for mortal wounds on 4+` or `grenades`."""
+    starts = [word.start() for word in re.finditer(r"\S+", line.rest)]
+    for at in (*starts[:_MOST_NAME_WORDS], len(line.rest)):
+        try:
+            reading = read_abilities(", ".join([line.rest[at:], *line.bracketed]))
+        except InputError:
+            continue
+        name = line.name or line.rest[:at].strip(" :,")
+        is_name = not re.search(r"\d", line.rest[:at]) and not (line.name and at)
+        if is_name and any(a.rule is Rule.MORTAL_WOUNDS for a in reading.abilities):
+            return Weapon(
+                name=name,
+                count=1 if line.count is None else line.count,
+                attacks=Roll(0),
+                skill=6,
+                strength=Roll(1),
+                damage=Roll(1),
+                abilities=reading.abilities,
+                not_counted=reading.not_counted,
+                notes=reading.notes,
+            )
+    raise _unreadable(text)
+
+
+def _unreadable(text: str) -> InputError:
+    return InputError(
+        f"I can't read {quoted(text)} as a weapon. Label its A, BS or WS, S, AP and D, "
+        "or give all five in that order."
+    )
+
+
+def _read_row(line: Line, row: re.Match[str]) -> tuple[dict[str, str], Phase | None]:
     cells = {label: cell for label, cell in zip(_LABELS, row.groups(), strict=True) if cell}
     if row.start() == 0 and line.count is None and cells.get("Range", "").isdigit():
         raise InputError(
@@ -81,31 +127,31 @@ def _read_row(line: Line, row: re.Match[str]) -> _Reading:
         )
     line.read_head(line.rest[: row.start()])
     line.read_stats(line.rest[row.end() :], {})
-    damage = cells["D"].upper()
-    note = f"Damage {damage} was read as a die; in a row, flat damage is {damage[1:]}."
-    return cells, None, (note,) if damage in ("D3", "D6") else ()
+    if (damage := cells["D"].upper()) in ("D3", "D6"):
+        sentence = f"Damage {damage} was read as a die; in a row, flat damage is {damage[1:]}."
+        line.notes.append(Note(sentence, row[0], row[0][:-2] + damage[1:]))
+    return cells, None
 
 
-def _read_labels(line: Line, text: str) -> _Reading:
+def _read_labels(line: Line) -> tuple[dict[str, str], Phase | None]:
     # "Melee" may be part of a name, as in "Astartes melee weapon".
     first = line.first_stat(_LABELS | {"Range": rf"(?:range{_IS}\w+\"?|{_RANGE})"})
-    if first is None or not pattern(_A_LABEL).search(line.rest):
-        raise InputError(
-            f"I can't read {quoted(text)} as a weapon. Label its A, BS or WS, S, AP and D, "
-            "or give all five in that order."
-        )
+    if first is None:
+        raise _unreadable(line.rest)
     if kind := pattern(rf"{START}(?:melee|ranged) $").search(line.rest[:first]):
         first = kind.start()
     line.read_head(line.rest[:first])
     line.read_stats(line.rest[first:], _LABELS)
     cells = {label: found[found.lastindex or 0] for label, found in line.stats.items()}
     written = {label: found[0].upper() for label, found in line.stats.items()}
-    phases: dict[str, Phase] = {"WS": "melee", "BS": "shooting"}
+    if (damage := written.get("D")) in ("D3", "D6"):
+        sentence = f"{damage} was read as flat damage {damage[1:]}; for the die, write D:{damage}."
+        line.notes.append(Note(sentence, line.stats["D"][0], f"D:{damage}"))
     skill = written.get("BS or WS", "")
-    phase = None if skill.startswith("BS/WS") else phases.get(skill[:2])
-    damage = written.get("D", "")
-    note = f"{damage} was read as flat damage {damage[1:]}; for the die, write D:{damage}."
-    return cells, phase, (note,) if damage in ("D3", "D6") else ()
+    if skill.startswith("WS"):
+        return cells, "melee"
+    shoots = skill.startswith("BS") and not skill.startswith("BS/WS")
+    return cells, "shooting" if shoots or "SHOT" in written.get("A", "") else None
 
 
 def _build(
@@ -165,7 +211,7 @@ def datasheet_weapon(
     not_counted: list[str] = []
     for word in plain(keywords).split(","):
         try:
-            known, others = read_abilities(word.strip())
+            known, others, _ = read_abilities(word.strip())
         except InputError:
             known, others = (), (re.sub(r'[;"\[\]]', "", word).strip(),)
         abilities += known
@@ -187,6 +233,8 @@ def write_weapon(weapon: Weapon) -> str:
         *map(write_ability, weapon.abilities),
         *(f"not counted: {name}" for name in weapon.not_counted),
     ]
+    if not weapon.attacks.most:
+        return f"{write_head(weapon.count, weapon.name)} [{', '.join(abilities)}]"
     parts = (
         write_head(weapon.count, weapon.name),
         "" if weapon.range is None else f'{weapon.range}"',
@@ -202,4 +250,6 @@ def write_weapon(weapon: Weapon) -> str:
 
 def weapon_label(weapon: Weapon) -> str:
     """Its name or, with none, its telling stats."""
+    if not weapon.attacks.most:
+        return weapon.name or "Mortal wounds"
     return weapon.name or f"{_stat('S', weapon.strength)} AP{weapon.ap} {_stat('D', weapon.damage)}"

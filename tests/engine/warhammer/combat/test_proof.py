@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from engine.warhammer import attack, expected_damage, parse_target, parse_weapons, simulate
-from engine.warhammer.combat import allocation, board
+from engine.warhammer.combat import allocation, states
 from tests.engine.warhammer.combat import enumeration
 from tests.engine.warhammer.combat.test_known_values import odds
 
@@ -42,10 +42,10 @@ small_models = st.builds(
 def test_small_cases_match_enumeration(guns, models, edition):
     models.sort(key=lambda model: model.character)
     full = tuple(model.wounds for model in models)
-    states = enumeration.fire(tuple(guns), tuple(models), full, edition)
+    ends = enumeration.fire(tuple(guns), tuple(models), full, edition)
     total = odds(";".join(map(str, guns)), ";".join(map(str, models)), edition=edition).total
-    wounds = enumeration.then(states, lambda left: {sum(full) - sum(left): 1})
-    slain = enumeration.then(states, lambda left: {left.count(0): 1})
+    wounds = enumeration.then(ends, lambda left: {sum(full) - sum(left): 1})
+    slain = enumeration.then(ends, lambda left: {left.count(0): 1})
     for ours, theirs in ((total.wounds, wounds), (total.slain, slain)):
         for value in range(sum(full) + 1):
             assert ours.exactly(value) == pytest.approx(theirs[value], abs=1e-12)
@@ -156,10 +156,10 @@ def test_shortcuts_for_large_attacks_change_nothing(monkeypatch):
     )
     usual = odds(*question)
     monkeypatch.setattr(allocation, "_BLOCK", 10**6)  # never stop early
-    monkeypatch.setattr(board, "_DENSE", 0)
-    board.step.cache_clear()
+    monkeypatch.setattr(states, "_DENSE", 0)
+    states.step.cache_clear()
     long_way = odds(*question)
-    board.step.cache_clear()
+    states.step.cache_clear()
     assert usual.total.wounds.chances == pytest.approx(long_way.total.wounds.chances, abs=1e-11)
     assert astuple(usual.steps) == pytest.approx(astuple(long_way.steps), abs=1e-7)
 

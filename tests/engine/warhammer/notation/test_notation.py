@@ -16,10 +16,9 @@ from engine.warhammer import (
     write_target,
     write_weapon,
 )
+from engine.warhammer.modifiers.row import Value
 from engine.warhammer.notation.abilities import COMMON_MODIFIERS
-from engine.warhammer.notation.targets import datasheet_group
 from engine.warhammer.notation.weapons import datasheet_weapon
-from engine.warhammer.profiles import AMOUNTS, SIGNED, THRESHOLDS
 
 
 def weapons_read(text):
@@ -118,13 +117,13 @@ def test_modifiers(text, read):
 
 @pytest.mark.parametrize("rule", Rule)
 def test_every_rule_is_read_back_as_written(rule):
-    value = Roll(2 if rule in {*AMOUNTS, *THRESHOLDS, *SIGNED} else 0)
+    value = Roll(0 if rule.row.value is Value.NONE else 2)
     for ability in (Ability(rule, value), Ability(rule, value, "non-fly/monster", "melee")):
         assert parse_modifiers(write_modifiers((ability, ability))) == (ability, ability)
 
 
 def test_every_offered_modifier_and_preset_is_understood():
-    assert [len(parse_modifiers(text)) for text in COMMON_MODIFIERS] == [1] * len(COMMON_MODIFIERS)
+    assert all(parse_modifiers(text) for text in COMMON_MODIFIERS)
     assert [parse_target(name).name for name in PRESETS] == list(PRESETS)
 
 
@@ -195,8 +194,6 @@ def test_datasheet_cells():
         "not counted: Bubblechukka, not counted: Made Up]"
     )
     assert parse_weapons(write_weapon(weapon))[0].not_counted == weapon.not_counted
-    group = datasheet_group("Boss", toughness="5", save="7+", wounds="4", invulnerable="5+*")
-    assert (group,) == parse_target("Boss T5 W4 5++").groups
 
 
 PIECES = [

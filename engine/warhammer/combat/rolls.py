@@ -1,0 +1,209 @@
+"""What each die of an attack needs. `sequence` fills these in; they know nothing of abilities."""
+
+from typing import NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.warhammer.profiles import NO_SAVE, Roll, Rule, Trigger
+
+Rolled = TypeVar("Rolled", int, NDArray[np.int16])
+Spent: TypeAlias = frozenset[Rule]  # the one-use rules that are gone
+
+NO_REROLL = 1  # as `keeps`: every die is kept
+NEVER = 7  # as a roll needed
+
+
+class DieTest(NamedTuple):
+    """A roll in natural results. A die under `keeps` is re-rolled once."""
+
+    needs: int
+    critical: int = NEVER
+    keeps: int = NO_REROLL
+
+    def chances(self) -> tuple[float, float]:
+        """The chances of an ordinary success, and of a critical one."""
+        again = (self.keeps - 1) / 6
+        success = (7 - max(self.needs, self.keeps) + again * (7 - self.needs)) / 6
+        critical = (1 + again) * (7 - self.critical) / 6
+        return success - critical if self.needs < self.critical else 0.0, critical
+
+    @property
+    def fails(self) -> float:
+        return 1 - sum(self.chances())
+
+    @property
+    def fails_unaided(self) -> float:
+        """The chance of a failure that was not re-rolled, and so still may be."""
+        return max(self.needs - self.keeps, 0) / 6
+
+    def once(self) -> "DieTest":
+        """The same roll as a re-roll, which must stand."""
+        return DieTest(self.needs, self.critical)
+
+
+class WoundRoll(NamedTuple):
+    """The roll that a weapon needs, with the `chance` that a random S calls for it."""
+
+    test: DieTest
+    takes_lethal: bool  # a critical hit wounds at once
+    chance: float
+
+
+class HitAndWound(NamedTuple):
+    """One attack as far as its wounds, of which some must be saved and some are set apart."""
+
+    hit: DieTest | None  # None for Torrent
+    sustained: Roll
+    wound_rolls: tuple[WoundRoll, ...]
+    critical_is_ordinary: bool  # a critical wound is saved with the others
+    counts_critical_wounds: bool  # it does something more, or something else
+    counts_critical_hits: bool
+
+
+class Damage(NamedTuple):
+    """What one unsaved attack does to a model of one group.
+
+    A roll under `keeps` is re-rolled, and one under `worth_keeping` is if a re-roll can be had.
+    """
+
+    roll: Roll
+    melta: Roll = Roll()
+    plus: int = 0
+    minus: int = 0
+    halved: bool = False
+    halved_first: bool = False
+    feel_no_pain: int = NO_SAVE
+    keeps: int = 0
+    worth_keeping: int = 0
+
+    def modified(self, rolled: Rolled, melta: Rolled) -> Rolled:
+        """The damage, given the dice. The caller raises it to 1 if it is less."""
+        if self.halved and self.halved_first:
+            rolled = (rolled + 1) // 2
+        rolled = rolled + melta + self.plus
+        if self.halved and not self.halved_first:
+            rolled = (rolled + 1) // 2
+        return rolled - self.minus
+
+    @property
+    def most(self) -> int:
+        return max(1, self.modified(self.roll.most, self.melta.most))
+
+
+class Strike(NamedTuple):
+    """One wound as it meets one group. Saves are the natural rolls needed."""
+
+    damage: Damage
+    save: int | None = None  # None when no save is allowed
+    save_keeps: int = NO_REROLL
+    fragile_save: int | None = None  # a better save, until it first fails
+    ignores_one: bool = False  # its first failed save does no damage
+
+    @property
+    def can_reroll_one(self) -> bool:
+        """Whether a failed save could pass if rolled again, and has not been already."""
+        return self.save not in (None, NO_SAVE) and self.save_keeps == NO_REROLL
+
+    def fails(self, needs: int | None, keeps: int | None = None) -> float:
+        """The chance of failing a save that `needs` this roll."""
+        if needs is None:
+            return 1.0
+        return DieTest(needs, keeps=self.save_keeps if keeps is None else keeps).fails
+
+
+class SpareRerolls(NamedTuple):
+    """For each step, the one-use rules that may re-roll one of its dice, in the order spent."""
+
+    hit: tuple[Rule, ...] = ()
+    wound: tuple[Rule, ...] = ()
+    damage: tuple[Rule, ...] = ()
+    save: tuple[Rule, ...] = ()
+
+
+def spend(rules: tuple[Rule, ...], spent: Spent) -> Spent | None:
+    """What is spent after using the first of `rules` that is left, or None if none is."""
+    return next((spent | {rule} for rule in rules if rule not in spent), None)
+
+
+class AttackProfile(NamedTuple):
+    """All that decides one attack's fate. Attacks with equal profiles are identical.
+
+    Each of the tuples has an entry for each group of the target.
+    """
+
+    printed: tuple[int | Roll | None, ...]  # stats that tell pools apart even if the rolls agree
+    rolls: tuple[HitAndWound, ...]  # while that group is the first alive
+    ordinary: tuple[Strike, ...]
+    critical: tuple[Strike, ...]  # for a critical wound that is not ordinary
+    mortal: tuple[Strike, ...]
+    devastating: bool
+    mortals_per_critical_wound: Roll
+    mortals_per_critical_hit: Roll
+    precision: bool
+    spare: SpareRerolls
+
+    @property
+    def has_mortals(self) -> bool:
+        extra = self.mortals_per_critical_wound.most + self.mortals_per_critical_hit.most
+        return self.devastating or extra > 0
+
+    @property
+    def one_use(self) -> set[Rule]:
+        """Every one-use rule, of either side, that this attack may spend."""
+        rules = {rule for step in self.spare for rule in step}
+        for strike in self.ordinary + self.critical:
+            if strike.fragile_save:
+                rules.add(Rule.FRAGILE_SAVE)
+            if strike.ignores_one:
+                rules.add(Rule.IGNORE_ONE_FAILED_SAVE)
+        return rules
+
+
+class Shots(NamedTuple):
+    """`weapons` that each make `roll + bonus` attacks (at least 1), `rapid` and `blast`."""
+
+    weapons: int
+    roll: Roll
+    keeps: int  # a lower roll is re-rolled
+    bonus: int
+    rapid: Roll
+    blast: int
+
+    @property
+    def most(self) -> int:
+        return self.weapons * (max(1, self.roll.most + self.bonus) + self.rapid.most + self.blast)
+
+
+class Pool(NamedTuple):
+    """Attacks that are rolled together."""
+
+    profile: AttackProfile
+    shots: tuple[Shots, ...]
+
+    @property
+    def attacks(self) -> float:
+        """About how many there will be."""
+        return sum(
+            each.weapons * (max(1, each.roll.mean + each.bonus) + each.rapid.mean + each.blast)
+            for each in self.shots
+        )
+
+
+class MortalWounds(NamedTuple):
+    """Mortal wounds that need no attack: `amount`, or that for each die of a `trigger`."""
+
+    amount: Roll
+    trigger: Trigger | None
+    strikes: tuple[Strike, ...]
+
+    @property
+    def least(self) -> int:
+        return 0 if self.trigger else self.amount.least
+
+    @property
+    def most(self) -> int:
+        if not self.trigger:
+            return self.amount.most
+        most = self.amount.most * self.trigger.dice
+        return min(most, self.trigger.at_most or most)

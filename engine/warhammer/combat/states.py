@@ -1,0 +1,277 @@
+"""Every way in which a target can be hurt, and one die's move from each to the next.
+
+Wounds go to a wounded model first, so the number lost says which models are dead and what the next
+has left: the state is one number. With Precision it is two, for the bodyguard and the characters.
+One-use rules, such as a single re-roll, repeat all those states in a layer for each set of them
+that may be spent. A row holds the chance of each state, then the running means of `Tallies`.
+"""
+
+from functools import cached_property, lru_cache
+from itertools import combinations
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.warhammer.combat.counts import Chances, Loss, loss, loss_with_spare_reroll
+from engine.warhammer.combat.rolls import SpareRerolls, Spent, Strike, spend
+from engine.warhammer.profiles import Rule, Target
+
+Matrix: TypeAlias = Any  # dense or sparse; rows are multiplied by it
+Numbers: TypeAlias = NDArray[np.int64]
+
+_DENSE = 128  # states; beyond that a matrix is nearly all zeros, and quicker if sparse
+
+
+class Tallies(NamedTuple):
+    """Means that ride along at the end of a row. `felt` is the damage after Feel No Pain."""
+
+    attacks: float = 0
+    hits: float = 0
+    wounds: float = 0
+    devastating: float = 0
+    failed_saves: float = 0
+    damage: float = 0
+    felt: float = 0
+
+
+TALLIES = len(Tallies._fields)
+_DIE_TALLIES = 3  # the last of them, which depend on the model that a wound meets
+
+
+class GroupShape(NamedTuple):
+    models: int
+    wounds: int
+    first_wounds: int  # of the model that is first in line, which may be hurt
+    is_character: bool
+
+    @property
+    def total(self) -> int:
+        return (self.models - 1) * self.wounds + self.first_wounds
+
+
+def shape_of(target: Target) -> tuple[GroupShape, ...]:
+    return tuple(
+        GroupShape(g.count, g.wounds or 0, g.wounds_left or g.wounds or 0, g.is_character)
+        for g in target.groups
+    )
+
+
+class NextModel(NamedTuple):
+    """For each state of a layer: who is next in line, and the step to take for each wound lost.
+
+    Once the unit is dead, the group is one past the last.
+    """
+
+    group: Numbers
+    wounds_left: Numbers
+    stride: Numbers
+
+
+class StateSpace:
+    def __init__(
+        self, shape: tuple[GroupShape, ...], precision: bool, one_use: tuple[Rule, ...]
+    ) -> None:
+        self.shape, self.precision, self.one_use = shape, precision, one_use
+        # One entry for each wound of the unit, in the order that they are lost; then the end.
+        line = [
+            (number, left)
+            for number, group in enumerate(shape)
+            for model in range(group.models)
+            for left in range(group.wounds if model else group.first_wounds, 0, -1)
+        ]
+        total = len(line)
+        self._group, self._wounds_left = np.array([*line, (len(shape), 0)]).T
+        self._guards = sum(group.total for group in shape if not group.is_character)
+        # In each state of a layer, the wounds lost by the bodyguard and by the characters.
+        if precision:
+            self.layer_size = (self._guards + 1) * (total - self._guards + 1)
+            self._leader, self._guard = np.divmod(np.arange(self.layer_size), self._guards + 1)
+        else:
+            self.layer_size = total + 1
+            self._guard = np.minimum(np.arange(self.layer_size), self._guards)
+            self._leader = np.arange(self.layer_size) - self._guard
+        self.lost = self._guard + self._leader
+        self.layers: list[Spent] = [
+            frozenset(spent)
+            for number in range(len(one_use) + 1)
+            for spent in combinations(one_use, number)
+        ]
+        self.size = self.layer_size * len(self.layers)
+        self.width = self.size + TALLIES
+
+    def layer(self, spent: Spent) -> slice:
+        """The states in which exactly these rules are spent."""
+        start = self.layers.index(spent) * self.layer_size
+        return slice(start, start + self.layer_size)
+
+    def hurt(self, rows: Chances) -> Chances:
+        """The chance of each state of one layer, whatever was spent."""
+        if len(self.layers) == 1:
+            return rows[..., : self.size]
+        by_layer = rows[..., : self.size].reshape(*rows.shape[:-1], -1, self.layer_size)
+        total: Chances = by_layer.sum(axis=-2)
+        return total
+
+    @cached_property
+    def lost_by_group(self) -> Numbers:
+        """The wounds lost by each group (rows), in each state of a layer."""
+        rows, before = [], 0
+        for group in self.shape:
+            reached = self._guards + self._leader if group.is_character else self._guard
+            rows.append(np.minimum(np.maximum(reached - before, 0), group.total))
+            before += group.total
+        return np.array(rows)
+
+    @cached_property
+    def slain(self) -> Numbers:
+        """The models dead in each group (rows), in each state of a layer."""
+        return np.array(
+            [
+                (lost + group.wounds - group.first_wounds) // group.wounds
+                for lost, group in zip(self.lost_by_group, self.shape, strict=True)
+            ]
+        )
+
+    def first_character_ends(self) -> Numbers:
+        """For each state, the characters' wounds lost once the first of them alive is dead."""
+        ends: Numbers = self._leader + self._wounds_left[self._guards + self._leader]
+        return ends
+
+    def next_model(self, picked: int) -> NextModel:
+        """Where wounds go, if characters are picked out until they have lost `picked` wounds."""
+        if not self.precision:
+            return NextModel(self._group, self._wounds_left, np.ones(self.layer_size, np.int64))
+        on_leader = (self._leader < picked) | (self._guard == self._guards)
+        place = np.where(on_leader, self._guards + self._leader, self._guard)
+        stride = np.where(on_leader, self._guards + 1, 1)
+        return NextModel(self._group[place], self._wounds_left[place], stride)
+
+    def walk(self, state: int, picked: int, damages: list[int], times: int) -> int:
+        """The state after `times` attacks that do each group a certain damage."""
+        group, wounds_left, stride = map(np.ndarray.tolist, self.next_model(picked))
+        for _ in range(min(times, self.layer_size)):
+            if wounds_left[state]:
+                state += stride[state] * min(damages[group[state]], wounds_left[state])
+        return state
+
+    def fresh(self) -> Chances:
+        return np.eye(1, self.width)
+
+
+@lru_cache(maxsize=128)
+def state_space(
+    shape: tuple[GroupShape, ...], precision: bool, one_use: tuple[Rule, ...] = ()
+) -> StateSpace:
+    return StateSpace(shape, precision, one_use)
+
+
+class SaveDie(NamedTuple):
+    """The chance that one die fails a group's usual save, and its fragile one."""
+
+    fails: float
+    fails_fragile: float
+
+
+class _Result(NamedTuple):
+    """One way in which a wound can go."""
+
+    spent: Spent
+    weight: float
+    loss: Loss
+
+
+_UNHARMED = Loss((1.0,), 0, 0)
+
+
+def _results(
+    strike: Strike, die: SaveDie, spare: SpareRerolls, spent: Spent
+) -> tuple[float, list[_Result]]:
+    """The chance that the save finally fails, and every way in which the wound can go."""
+    fails, before = die.fails, spent
+    results = []
+    if strike.fragile_save and Rule.FRAGILE_SAVE not in spent:
+        results.append(_Result(before, 1 - die.fails_fragile, _UNHARMED))
+        fails, spent = die.fails_fragile, spent | {Rule.FRAGILE_SAVE}
+    else:
+        results.append(_Result(before, 1 - fails, _UNHARMED))
+        if strike.can_reroll_one and (after := spend(spare.save, spent)):
+            again = strike.fails(strike.save)
+            results.append(_Result(after, fails * (1 - again), _UNHARMED))
+            fails, spent = fails * again, after
+    if strike.ignores_one and Rule.IGNORE_ONE_FAILED_SAVE not in spent:
+        results.append(_Result(spent | {Rule.IGNORE_ONE_FAILED_SAVE}, fails, _UNHARMED))
+    elif strike.damage.roll.dice and (after := spend(spare.damage, spent)):
+        stands, rerolled = loss_with_spare_reroll(strike.damage)
+        results += [_Result(spent, fails, stands), _Result(after, fails, rerolled)]
+    else:
+        results.append(_Result(spent, fails, loss(strike.damage)))
+    return fails, results
+
+
+def _tables(
+    strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...], spare: SpareRerolls, spent: Spent
+) -> dict[Spent, list[list[float]]]:
+    """For each layer that a wound may end in: a row for each group, and one for a dead unit.
+
+    A row holds the chance of losing each number of wounds, then what the last tallies gain. They
+    gain only what differs from a plain wound on the last group, so that nothing changes once the
+    unit is dead; the caller counts every die as such a wound.
+    """
+    columns = max(strike.damage.most for strike in strikes) + 1 + _DIE_TALLIES
+    rows = range(len(strikes) + 1)
+    tables = {spent: [[0.0] * columns for _ in rows]}
+    tables[spent][-1][0] = 1
+    usual, usual_fails = loss(strikes[-1].damage), dice[-1].fails
+    for group, (strike, die) in enumerate(zip(strikes, dice, strict=True)):
+        fails, results = _results(strike, die, spare, spent)
+        damage, felt = -usual_fails * usual.damage, -usual_fails * usual.felt
+        for after, weight, lost in results:
+            if after not in tables:
+                tables[after] = [[0.0] * columns for _ in rows]
+            row = tables[after][group]
+            for wounds, chance in enumerate(lost.chances):
+                row[wounds] += weight * chance
+            damage, felt = damage + weight * lost.damage, felt + weight * lost.felt
+        tables[spent][group][-_DIE_TALLIES:] = fails - usual_fails, damage, felt
+    return tables
+
+
+@lru_cache(maxsize=128)  # a dense matrix may take 150 kB
+def step(
+    space: StateSpace,
+    picked: int,
+    strikes: tuple[Strike, ...],
+    dice: tuple[SaveDie, ...],
+    spare: SpareRerolls,
+) -> Matrix:
+    """The matrix for one wound, whose save die each group fails with its chance in `dice`."""
+    group, wounds_left, stride = space.next_model(picked)
+    states = np.arange(space.layer_size)[:, None]
+    damages = np.arange(max(strike.damage.most for strike in strikes) + 1)
+    reached = states + stride[:, None] * np.minimum(damages, wounds_left[:, None])
+    tallies = np.arange(space.size, space.width)
+    # The matrix's cells as flat places and values, starting with those that keep the tallies.
+    places, values = [tallies * space.width + tallies], [np.ones(TALLIES)]
+    for spent in space.layers:
+        starts = (states + space.layer(spent).start) * space.width
+        for after, table in _tables(strikes, dice, spare, spent).items():
+            ends = np.empty((space.layer_size, len(damages) + _DIE_TALLIES), np.int64)
+            ends[:, :-_DIE_TALLIES] = reached + space.layer(after).start
+            ends[:, -_DIE_TALLIES:] = tallies[-_DIE_TALLIES:]
+            places.append((starts + ends).ravel())
+            values.append(np.array(table)[group].ravel())
+    return _matrix(np.concatenate(places), np.concatenate(values), space)
+
+
+def _matrix(places: Numbers, values: Chances, space: StateSpace) -> Matrix:
+    """The square matrix in which values with one place add up."""
+    width = space.width
+    if space.size <= _DENSE:
+        return np.bincount(places, values, width * width).reshape(width, width)
+
+    from scipy.sparse import csr_array  # only large targets pay for this import
+
+    matrix = csr_array((values, np.divmod(places, width)), shape=(width, width))
+    matrix.eliminate_zeros()
+    return matrix

@@ -1,0 +1,1 @@
+"""Every modifier and weapon ability, one row each."""
