@@ -1,8 +1,10 @@
 """Integer programs: PuLP on HiGHS, in this process, so a killed worker leaves nothing behind."""
 
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
-import pulp
+if TYPE_CHECKING:
+    import pulp
 
 # On programs as small as ours, HiGHS's restarts and side searches cost more than they save.
 _LEAN = {
@@ -21,8 +23,10 @@ class Outcome(Enum):
     IMPOSSIBLE = auto()
 
 
-def solve(problem: pulp.LpProblem, *, seconds: float, gap: float = 0, **highs: object) -> Outcome:
+def solve(problem: "pulp.LpProblem", *, seconds: float, gap: float = 0, **highs: object) -> Outcome:
     """Solve `problem` in place, passing `highs` on as options. `TimeoutError` if none was found."""
+    import pulp
+
     problem.solve(pulp.HiGHS(msg=False, timeLimit=seconds, gapRel=gap, threads=1, **_LEAN, **highs))
     # A solve stopped by its time limit still has the status "Optimal"; sol_status tells them apart.
     if problem.sol_status == pulp.LpSolutionOptimal:

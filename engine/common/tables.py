@@ -7,28 +7,27 @@ sheet) is the one under which it does.
 import csv
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import partial
-from io import BytesIO, StringIO
+from io import StringIO
 from itertools import islice
 from typing import TypeVar
 
-import openpyxl
-
 from engine import InputError
-from engine.common import files, numbers
+from engine.common import files, numbers, workbooks
 from engine.common.errors import locate_errors
 from engine.common.folding import fold
 from engine.common.formatting import quoted, series
 
 T = TypeVar("T")
-_Lines = Iterator[tuple[int, list[str]]]
+_Lines = Iterator[list[str]]
 
 MAX_COLUMNS = 200
 _HEADER_WITHIN = 30
 _MAX_BLANK_ROWS = 100_000
+_MAX_CELLS = 2_500_000
+_SEPARATORS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -108,11 +107,13 @@ def read_table(
     """Read a table whose `columns` (our name: other spellings) may stand in any order."""
     files.check_size(len(data))
     spellings = {fold(word): name for name, words in columns.items() for word in (name, *words)}
-    with _readable():
-        candidates = [(*_header(open_(), spellings), open_, mark) for open_, mark in _sources(data)]
-        _, start, headers, open_lines, mark = max(candidates, key=lambda found: found[0])
-        positions = _positions(headers, spellings, required)
-        body = _body(open_lines(), start, headers, max_rows)
+    sources = _sources(data, max_rows)
+    if not sources:
+        raise NoHeaderError("That workbook is empty.")
+    candidates = [(*_header(open_(), spellings), open_, mark) for open_, mark in sources]
+    _, start, headers, open_lines, mark = max(candidates, key=lambda found: found[0])
+    positions = _positions(headers, spellings, required)
+    body = _body(open_lines(), start, headers, max_rows)
     mark = _decimal_mark(cells for _, cells in body) or mark
     rows = tuple(Row(line, cells, positions, mark, len(headers)) for line, cells in body)
     return Table(tuple(headers), positions, rows)
@@ -131,37 +132,31 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
-@contextmanager
-def _readable() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no error type of its own for a damaged workbook
-        raise InputError("I can't read that file as a table. Save it as CSV or xlsx.") from error
-
-
-def _sources(data: bytes) -> list[tuple[Callable[[], _Lines], str | None]]:
+def _sources(data: bytes, max_rows: int) -> list[tuple[Callable[[], _Lines], str | None]]:
     """Each way to read the file, with the decimal mark that it implies."""
     if files.is_zip(data):
-        files.unzip(data, suffixes=())
-        book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-
-        def sheet(name: str) -> _Lines:
-            rows = book[name].iter_rows(values_only=True)
-            for line, row in enumerate(rows, 1):
-                yield line, [_cell_text(cell) for cell in row[:MAX_COLUMNS]]
-
-        return [(partial(sheet, page.title), ".") for page in book.worksheets]
-
+        book = workbooks.Workbook(data)
+        if book.most_rows > 2 * max_rows + _MAX_BLANK_ROWS:
+            raise _too_many_rows(max_rows)
+        sheets = [partial(workbooks.sheet_rows, sheet, MAX_COLUMNS) for sheet in book.sheets()]
+        return [(rows, ".") for rows in sheets]
     text = files.decode(data)
+    if max(map(text.count, _SEPARATORS)) > _MAX_CELLS:
+        raise InputError(f"That table has more than {_MAX_CELLS:,} cells, the most I read.")
+    return [(partial(_split, text, mark), "." if mark == "," else None) for mark in _SEPARATORS]
 
-    def split(separator: str) -> _Lines:
-        reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        for line, row in enumerate(reader, 1):
-            yield line, [_unguarded(cell.strip()) for cell in row[:MAX_COLUMNS]]
 
-    return [(partial(split, mark), "." if mark == "," else None) for mark in ",;\t|"]
+def _split(text: str, separator: str) -> _Lines:
+    lines = (line[0] for line in _LINE.finditer(text))
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            yield [_unguarded(cell.strip()) for cell in row[:MAX_COLUMNS]]
+    except csv.Error as error:
+        raise InputError(workbooks.UNREADABLE) from error
+
+
+def _too_many_rows(max_rows: int) -> TooManyRowsError:
+    return TooManyRowsError(f"That table has more than {max_rows:,} rows, the most I read.")
 
 
 def _unguarded(cell: str) -> str:
@@ -169,15 +164,10 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
 
 
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return format(Decimal(f"{cell:.12g}"), "f")
-    return "" if cell is None else str(cell).strip()
-
-
 def _header(lines: _Lines, spellings: Mapping[str, str]) -> tuple[int, int, list[str]]:
     """How many known columns the best row near the top names, its line, and its cells."""
-    top = islice((line for line in islice(lines, _MAX_BLANK_ROWS) if any(line[1])), _HEADER_WITHIN)
+    numbered = enumerate(islice(lines, _MAX_BLANK_ROWS), 1)
+    top = islice((line for line in numbered if any(line[1])), _HEADER_WITHIN)
     scored = (
         (len({spellings.get(fold(cell[:100])) for cell in cells} - {None}), line, cells)
         for line, cells in top
@@ -209,9 +199,9 @@ def _body(
     lines: _Lines, start: int, headers: list[str], max_rows: int
 ) -> list[tuple[int, tuple[str, ...]]]:
     body: list[tuple[int, tuple[str, ...]]] = []
-    for line, cells in lines:
+    for line, cells in enumerate(lines, 1):
         if len(body) >= max_rows and any(cells):
-            raise TooManyRowsError(f"That table has more than {max_rows:,} rows, the most I read.")
+            raise _too_many_rows(max_rows)
         if line > 2 * max_rows + _MAX_BLANK_ROWS:
             raise InputError("That table has too many empty rows. Delete them and save it again.")
         is_fence = "".join(cells) == "```"  # the end of a table copied from a chat

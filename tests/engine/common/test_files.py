@@ -1,4 +1,6 @@
 import gzip
+import random
+from contextlib import suppress
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -29,7 +31,8 @@ def test_a_zip_gives_only_the_files_asked_for():
 def test_what_unpacks_past_the_limit_is_refused():
     large = bytes(MAX_BYTES + 1)
     with pytest.raises(InputError, match="25 MB"):
-        unzip(zipped({"other.bin": large}), (".txt",))
+        unzip(zipped({"large.txt": large}), (".txt",))
+    assert unzip(zipped({"large.bin": large, "a": b"1"}), lambda path: path == "a") == {"a": b"1"}
     with pytest.raises(InputError, match="25 MB"):
         gunzip(gzip.compress(large, 1))
 
@@ -39,3 +42,19 @@ def test_a_cut_archive_is_called_damaged():
         unzip(zipped({"a.txt": b"text"})[:-10], (".txt",))
     with pytest.raises(InputError, match="damaged"):
         gunzip(gzip.compress(b"text")[:-10])
+
+
+def test_polish_text_from_windows():
+    text = "wioska;pikinier;łucznik\nMoja wieś;1;2\n"
+    assert decode(text.encode("cp1250")) == text
+
+
+def test_a_zip_with_bytes_changed_is_read_whole_or_refused():
+    files = {"a.txt": b"text " * 40, "é.txt": b"more", "c.txt": b"last"}
+    sound, rng = zipped(files), random.Random(0)
+    for _ in range(5000):
+        data = bytearray(sound)
+        for _ in range(rng.randint(1, 3)):
+            data[rng.randrange(len(data))] = rng.randrange(256)
+        with suppress(InputError):
+            assert unzip(bytes(data), (".txt",)) == files

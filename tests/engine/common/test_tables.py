@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
+from engine.common.files import unzip
 from engine.common.tables import read_table, write_csv
+from tests.engine.common.test_files import zipped
 
 COLUMNS = {"name": ["unit"], "points": ["pts"], "damage": []}
 EXPECTED = [("Lord, the", 1200, 1.157), ("Spawn", 33, 0.5)]
@@ -84,3 +86,42 @@ def test_such_text_is_read_back_without_its_guard():
 
 def test_the_fences_round_a_table_copied_from_a_chat_are_no_rows():
     assert values(read("```csv\nname,points,damage\nSpawn,33,0.5\n```\n")) == EXPECTED[1:]
+
+
+def workbook(rows, old=b"", new=b""):
+    book, out = openpyxl.Workbook(), BytesIO()
+    for row in [["name", "points", "damage"], *rows]:
+        book.active.append(row)
+    book.save(out)
+    parts = unzip(out.getvalue(), lambda _: True)
+    sheet = "xl/worksheets/sheet1.xml"
+    assert old in parts[sheet]
+    return zipped(parts | {sheet: parts[sheet].replace(old, new)})
+
+
+def test_a_workbook_that_declares_too_small_a_size_is_read_whole():
+    assert values(read(workbook(EXPECTED, b'ref="A1:C3"', b'ref="A1:B2"'))) == EXPECTED
+
+
+def test_a_formula_that_failed_is_not_an_empty_cell():
+    assert read(workbook([("Spawn", "#REF!", 1)])).rows[0].text("points") == "#REF!"
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (b"<row><c><v>1</v></c></row>" * 300_000, "more than 10 rows"),
+        (b"<row>" + b"<c/>" * 5_000_000 + b"</row>", "1,000,000 cells"),
+        (b'<row r="99999"><c r="XFD99999"><v>1</v></c></row>', "far from the rest"),
+        (b"<row><c><v></row>", "can't read"),
+    ],
+    ids=["rows", "cells", "far", "damaged"],
+)
+def test_an_absurd_workbook_is_refused(rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read(workbook(EXPECTED, b"</sheetData>", rows + b"</sheetData>"))
+
+
+def test_a_file_of_commas_is_refused():
+    with pytest.raises(InputError, match="2,500,000 cells"):
+        read(b"," * 25_000_000)
