@@ -242,7 +242,9 @@ def _detachments(
             enhancements=tuple(
                 replace(
                     each,
-                    bearers=tuple(name for name in each.bearers if name not in barred),
+                    bearers=tuple(
+                        name for name in each.bearers if each.compulsory or name not in barred
+                    ),
                     bodyguards=tuple(filter(None, map(names.get, map(name_key, each.bodyguards)))),
                 )
                 for each in detachment.enhancements

@@ -105,13 +105,46 @@ def _enhancements(
 ) -> dict[Entry, dict[str, Enhancement]]:
     offered: dict[Entry, dict[str, Enhancement]] = {entry: {} for entry in detachments}
     for name, unit in units.items():
-        for holder in extras(unit):
-            for entry, detachment in _on_offer(holder, detachments, narrowed=False):
-                key = name_key(entry.name)
-                known = offered[detachment].get(key) or _enhancement(entry, detachment)
-                if name not in known.bearers:
-                    offered[detachment][key] = replace(known, bearers=(*known.bearers, name))
+        for entry, detachment in _unit_offers(unit, detachments):
+            key = name_key(entry.name)
+            known = offered[detachment].get(key) or _enhancement(entry, detachment)
+            if name not in known.bearers:
+                offered[detachment][key] = replace(known, bearers=(*known.bearers, name))
     return offered
+
+
+def _unit_offers(unit: Entry, detachments: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """A detachment may give the unit the keyword that its enhancements ask for, or let it choose
+    that keyword, or make it buy an upgrade that is filed among its wargear."""
+    holders, usual = list(extras(unit)), unit.ids | printing.categories(unit).keys()
+    unit.ids = usual
+    for holder in holders:
+        yield from _on_offer(holder, detachments, narrowed=False)
+    gated = [each for each in _upgrades(unit) if each.mentions("hidden") and each.hidden]
+    named = unit.mentions("category").union(*(each.mentions("hidden") for each in gated))
+    for detachment in mentioned(detachments, named):
+        shown = [each for each in gated if _shown(each, detachment)]
+        yield from ((each, detachment) for each in shown if printing.own_points(each))
+        unit.ids = usual | _keywords_with(unit, detachment, shown)
+        for holder in holders if unit.ids != usual else ():
+            yield from _on_offer(holder, [detachment], narrowed=False)
+        unit.ids = usual
+
+
+def _upgrades(holder: Entry) -> Iterator[Entry]:
+    for child in holder.children:
+        if child.kind != "model":
+            yield from _upgrades(child) if child.kind == "group" else [child]
+
+
+def _keywords_with(unit: Entry, detachment: Entry, chosen: Sequence[Entry]) -> set[str]:
+    for each in chosen:
+        each.count += 1
+    with unit.index.supposing(own_ids(detachment)):
+        keywords = {key for entry in (unit, *chosen) for key in printing.categories(entry)}
+    for each in chosen:
+        each.count -= 1
+    return keywords
 
 
 def _on_offer(
@@ -142,7 +175,7 @@ def _shown(entry: Entry, detachment: Entry) -> bool:
 def _enhancement(entry: Entry, detachment: Entry) -> Enhancement:
     """Only its text is kept: the catalogue's modifiers for the same effect would count twice."""
     with entry.index.supposing(own_ids(detachment)):
-        printed = printing.alone(entry, ())
+        printed, compulsory = printing.alone(entry, ()), entry.limits()[0] > 0
     texts = [rule.text for rule in prose.stated_rules(replace(printed, rules=[]), "enhancement")]
     texts = texts or [rule.text for rule in prose.stated_rules(printed, "enhancement")]
     repeatable = any(
@@ -150,4 +183,4 @@ def _enhancement(entry: Entry, detachment: Entry) -> Enhancement:
         for limit in entry.listed("constraints")
     )
     rule = Prose(entry.name, "\n".join(texts[:2]), "enhancement")
-    return Enhancement(rule, round(printed.points), upgrade=repeatable)
+    return Enhancement(rule, round(printed.points), upgrade=repeatable, compulsory=compulsory)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
+
+from rapidfuzz import fuzz, process
 
 from engine import InputError
 from engine.common import files
+from engine.common.folding import fold
 from engine.warhammer.units.library import MAX_PRICES, Attachment, Enhancement
 from engine.warhammer.units.naming import name_key
 
@@ -14,6 +17,7 @@ MAX_BYTES = 500_000  # ten times the largest real one
 _MAX_DEPTH = 20
 _UPGRADE = " (Upgrade)"
 
+T = TypeVar("T")
 _Row = Mapping[str, Any]
 
 
@@ -50,7 +54,7 @@ class DetachmentListing:
     enhancements: Mapping[str, tuple[int, bool, tuple[str, ...]]]
 
     def priced(self, enhancement: Enhancement) -> Enhancement:
-        if not (listed := self.enhancements.get(name_key(enhancement.name))):
+        if not (listed := _nearest(enhancement.name, self.enhancements)):
             return enhancement
         points, upgrade, bodyguards = listed
         return replace(enhancement, points=points, upgrade=upgrade, bodyguards=bodyguards)
@@ -66,7 +70,19 @@ class Manual:
         return self.listings.get(name_key(name)) or self.listings.get(name_key(f"Chaos {name}"))
 
     def detachment(self, name: str) -> DetachmentListing | None:
-        return self.detachments.get(name_key(name))
+        return _nearest(name, self.detachments)
+
+
+def _nearest(name: str, listed: Mapping[str, T]) -> T | None:
+    """The catalogues misspell some names, reorder others, and add or drop an `(Aura)`."""
+    found = process.extractOne(
+        name,
+        list(listed),
+        scorer=fuzz.token_sort_ratio,
+        processor=lambda text: fold(re.sub(r"\((Aura|Psychic|Upgrade)\)", "", text)),
+        score_cutoff=80,
+    )
+    return listed[found[0]] if found else None
 
 
 def read_manual(data: bytes) -> Manual:
@@ -78,9 +94,7 @@ def read_manual(data: bytes) -> Manual:
         listings.setdefault(name_key(_text(unit, "name")), _listing(unit))
     if not listings:
         raise DamagedManualError
-    detachments = {
-        name_key(_text(d, "name")): _detachment(d) for d in _rows(document, "detachments")
-    }
+    detachments = {_text(d, "name"): _detachment(d) for d in _rows(document, "detachments")}
     return Manual(_text(document, "version")[:20], listings, detachments)
 
 
@@ -157,7 +171,7 @@ def _listing(unit: _Row) -> Listing:
 
 def _detachment(row: _Row) -> DetachmentListing:
     enhancements = {
-        name_key(_text(each, "name").removesuffix(_UPGRADE)): (
+        _text(each, "name"): (
             _whole(each, "points"),
             _text(each, "name").endswith(_UPGRADE),
             tuple(_list(each, "leaderTo", str)),

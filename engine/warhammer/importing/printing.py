@@ -145,6 +145,13 @@ def edits_profiles(entry: Entry) -> bool:
     )
 
 
+def watched_ids(entry: Entry) -> set[str]:
+    """The ids of other choices that this entry's profiles depend on."""
+    fields = (entry.index.mentions(profile) for profile in entry.listed("profiles"))
+    named = {key for mentions in fields for keys in mentions.values() for key in keys}
+    return named | entry.mentions() if edits_profiles(entry) else named
+
+
 def _reaches(editor: Entry, modifier: Node, entry: Entry) -> bool:
     """Whether a path such as `self.entries.recursive.profiles.Unit` leads to `entry`."""
     path = modifier.get("affects", "").partition("profiles")[0].split(".")

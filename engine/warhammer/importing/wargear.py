@@ -10,7 +10,6 @@ from engine.warhammer.importing.battlescribe import Selection
 from engine.warhammer.importing.entries import Entry
 from engine.warhammer.importing.limits import UnitLimits
 from engine.warhammer.units.library import (
-    Defence,
     Item,
     Models,
     Option,
@@ -40,6 +39,7 @@ class OptionTree:
         ]
         figures = [entry for entry in self.entries if self._is_model(entry)] or [unit]
         self._models = {entry: self._model(entry) for entry in figures}
+        self._watched = {key for entry in self.entries for key in printing.watched_ids(entry)}
         self._items = {
             entry: self._item(entry)
             for entry in self.entries
@@ -148,8 +148,9 @@ class OptionTree:
             if child.kind != "model":
                 yield from self._below(child)
 
-    def _model(self, entry: Entry, *worn: Entry) -> Models:
-        """The model with nothing but `worn`, and any stat line that it is bound to have."""
+    def _model(self, entry: Entry, *worn: Entry, beside: Sequence[Entry] = ()) -> Models:
+        """The model with nothing but `worn`, while others of its unit have what is `beside`."""
+        chosen = (*worn, *beside)
         bound = [
             each
             for each in self._below(entry)
@@ -158,7 +159,7 @@ class OptionTree:
         ]
         outer = [each for each in entry.lineage() if each is not entry and each.kind != "group"]
         own, shared = (
-            [self._print(each, *worn) if worn else self._printed[each] for each in part]
+            [self._print(each, *chosen) if chosen else self._printed[each] for each in part]
             for part in ([entry, *bound, *worn], outer)
         )
         nearest = [block for each in shared for block in each.blocks if block.kind == "Unit"]
@@ -171,14 +172,47 @@ class OptionTree:
             return Item("")
         item = Item(entry.name if entry.kind == "upgrade" else "", _weapons(printed))
         bearer = next((each for each in entry.lineage() if each in self._models), None)
-        only_weapons = printed.blocks and all(map(datasheets.is_weapon, printed.blocks))
-        if bearer is None or (only_weapons and not printing.edits_profiles(entry)):
+        if bearer is None:
             return item
+        edits_profiles = printing.edits_profiles(entry) or entry.id in self._watched
+        if edits_profiles:
+            item = replace(item, edits=tuple(self._edits(bearer, entry)))
+        if edits_profiles or not all(map(datasheets.is_weapon, printed.blocks)):
+            item = self._with_changes(item, entry, bearer)
+        return item
+
+    def _edits(self, bearer: Entry, item: Entry) -> Iterator[tuple[Profile, Profile]]:
+        """How an item changes its bearer's other weapons."""
+        for other in (bearer, *self._below(bearer)):
+            before = list(datasheets.weapon_profiles(self._printed[other].blocks))
+            if before and item not in other.lineage():
+                after = datasheets.weapon_profiles(self._print(other, item).blocks)
+                pairs = zip(before, after, strict=False)
+                yield from ((old, new) for old, new in pairs if old != new and old.name == new.name)
+
+    def _with_changes(self, item: Item, entry: Entry, bearer: Entry) -> Item:
         before, after = self._models[bearer].defence, self._model(bearer, entry).defence
-        return _with_changes(item, before, after) if before and after else item
+        if not before or not after or before == after:
+            return item
+        texts = (text for block in self._printed[entry].blocks for text in block.cells.values())
+        sets_wounds = any("wounds characteristic of" in text.lower() for text in texts)
+        fields = (*_CHANGES, "wounds") if sets_wounds else _CHANGES
+        values = ((field, getattr(after, field)) for field in fields)
+        others = [model for model in self._models if model is not bearer]
+        return replace(
+            item,
+            changes=tuple(
+                (f, value) for f, value in values if value and value != getattr(before, f)
+            ),
+            extra_wounds=0 if sets_wounds else after.wounds - before.wounds,
+            protects_unit=any(
+                self._model(each, beside=[entry]) != self._models[each] for each in others[:1]
+            ),
+        )
 
     def _changes_stats(self, entry: Entry) -> bool:
-        return bool(self._items[entry].changes or self._items[entry].extra_wounds)
+        item = self._items[entry]
+        return bool(item.changes or item.extra_wounds or item.edits)
 
 
 @contextmanager
@@ -197,12 +231,6 @@ def _chosen(*entries: Entry) -> Iterator[list[Entry]]:
 
 def _weapons(printed: Selection) -> tuple[Wargear, ...]:
     return tuple(Wargear(1, modes) for modes in datasheets.weapons_of(printed))
-
-
-def _with_changes(item: Item, before: Defence, after: Defence) -> Item:
-    values = ((field, getattr(after, field)) for field in _CHANGES)
-    changes = tuple(pair for pair in values if pair[1] and pair[1] != getattr(before, pair[0]))
-    return replace(item, changes=changes, extra_wounds=after.wounds - before.wounds)
 
 
 def _place(table: dict[T, int], value: T) -> int:

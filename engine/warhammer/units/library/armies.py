@@ -41,6 +41,7 @@ class Enhancement:
     bearers: tuple[str, ...] = ()  # the units that may take it
     upgrade: bool = False  # for a unit, and up to three times
     bodyguards: tuple[str, ...] = ()  # more units that its bearer may lead
+    compulsory: bool = False  # its detachment makes each bearer take it, outside the usual limits
 
     def __post_init__(self) -> None:
         check_name(self.name)

@@ -15,7 +15,7 @@ from engine.warhammer.units.library.checks import (
     MAX_OPTIONS,
     check_text,
 )
-from engine.warhammer.units.library.loadouts import Models, Wargear
+from engine.warhammer.units.library.loadouts import Models, Profile, Wargear
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,8 @@ class Item:
     weapons: tuple[Wargear, ...] = ()
     changes: tuple[tuple[str, int], ...] = ()  # a field of `Defence`, and its new value
     extra_wounds: int = 0
+    protects_unit: bool = False  # those changes are to every model
+    edits: tuple[tuple[Profile, Profile], ...] = ()  # its bearer's other weapons: before and after
 
     def __post_init__(self) -> None:
         check_text(self.name)
