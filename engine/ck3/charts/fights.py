@@ -4,15 +4,26 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.ticker import MaxNLocator
 
 from engine import Chart
 from engine.ck3.battles.fights import Battle
 from engine.ck3.battles.tournaments import Tournament
-from engine.common.charts import INK, MUTED, PALETTE, PAPER, figure, render, shorten
+from engine.ck3.rules import spoken
+from engine.common.charts import (
+    BLUE,
+    FAINT,
+    PAPER,
+    RED,
+    Axis,
+    Key,
+    Picture,
+    Plot,
+    Shading,
+    heat_map,
+)
+from engine.common.formatting import shorten
 
-ATTACKER, DEFENDER = PALETTE[0], PALETTE[3]
+ATTACKER, DEFENDER = BLUE, RED
 MAP_SIZE = 20  # more rows than this could not be named legibly
 
 
@@ -29,55 +40,49 @@ def tournament_report(job: Callable[[], Tournament]) -> Report:
     return Report(result, tournament_chart(result), result.matrix_csv(), result.standings_csv())
 
 
-def battle_chart(battle: Battle) -> Chart:
-    """Each side's men still fighting, day by day."""
-    fig = figure("Men still fighting", left=0.95, top=0.85)
-    axes = fig.add_subplot(xlabel="Days of fighting")
+def battle_chart(battle: Battle, *, assumed: str = "") -> Chart:
+    """Each side's men still fighting, day by day. `assumed` adds to the line of assumptions."""
     sides = (("Attacker", battle.attacker, ATTACKER), ("Defender", battle.defender, DEFENDER))
-    for (name, fate, colour), dashes in zip(sides, ("-", "--"), strict=True):
-        low, middle, high = fate.strength
-        axes.plot(battle.charted_days, middle, dashes, color=colour, label=name)
-        axes.fill_between(battle.charted_days, low, high, color=colour, alpha=0.18, linewidth=0)
+    keys = [Key("Attacker", ATTACKER, "line"), Key("Defender", DEFENDER, "dashed")]
     if battle.battles > 1:
-        axes.fill_between([], [], color=MUTED, alpha=0.25, linewidth=0, label="80% of battles")
-    axes.set(xlim=(0, battle.charted_days[-1]), ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=3, borderaxespad=0.2)
-    course = (f"{n} {f.army.men:,.0f} to {f.strength[1, -1]:,.0f}" for n, f, _ in sides)
-    return render(fig, f"Men still fighting by day. {'. '.join(course)}.")
-
-
-def tournament_chart(tournament: Tournament) -> Chart:
-    """The leaders against each other, attackers in rows; over several terrains, on average."""
-    leaders = tournament.standings[:MAP_SIZE]
-    count = len(leaders)
-    margins = tournament.margins[:, :count, :count].mean(axis=0)
-    title = f"The top {count} against each other" if count > 2 else "Head to head"
-    fig = figure(title, height=6.6, left=1.95, right=0.12, top=2.0, bottom=0.85)
-    axes = fig.add_subplot()
-    colours = LinearSegmentedColormap.from_list("margin", [DEFENDER, PAPER, ATTACKER])
-    mesh = axes.pcolormesh(
-        np.ma.masked_where(np.eye(count, dtype=bool), margins),
-        cmap=colours.with_extremes(bad="#B8BEC6"),
-        vmin=-1,
-        vmax=1,
-        edgecolors=PAPER,
-        linewidth=0.5,
+        keys.append(Key("80% of battles", FAINT))
+    armies = (
+        f"{shorten(str(battle.attacker.army), 75)} attack {shorten(str(battle.defender.army), 75)}"
     )
-    names = [shorten(standing.regiment.name, 20) for standing in leaders]
-    axes.xaxis.tick_top()
-    axes.set_xticks(np.arange(count) + 0.5, names, rotation=90)
-    axes.set_yticks(np.arange(count) + 0.5, names)
-    axes.invert_yaxis()
-    axes.grid(visible=False)
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0, labelsize=10, labelcolor=INK)
-    fig.text(0.025, 0.8, "Rows attack,\ncolumns defend", size=11, color=MUTED, va="center")
+    facts = [armies, spoken(battle.terrain), assumed]
+    picture = Picture("Men still fighting", " · ".join(filter(None, facts)), legend=keys)
+    days, most = battle.charted_days, max(float(fate.strength.max()) for _, fate, _ in sides)
+    x, y = (
+        Axis(0, float(days[-1]), "Days of fighting", whole=True),
+        Axis(0, 1.05 * most, whole=True),
+    )
+    plot = Plot(picture, picture.body, x, y)
+    for _, fate, colour in sides:
+        plot.band(days, fate.strength[0], fate.strength[2], colour)
+    for _, fate, colour in sides:
+        plot.line(days, fate.strength[1], colour, dashed=colour == DEFENDER)
+    course = (f"{n} {f.army.men:,.0f} to {f.strength[1, -1]:,.0f}" for n, f, _ in sides)
+    return picture.finish(f"Men still fighting by day. {'. '.join(course)}.")
 
-    key = fig.colorbar(mesh, cax=fig.add_axes((0.14, 0.085, 0.72, 0.022)), orientation="horizontal")
-    ends = ["Defender wins\nwith no losses", "Even", "Attacker wins\nwith no losses"]
-    key.set_ticks([-1, 0, 1], labels=ends, size=10.5)
-    alt = f"Heat map of the top {count} regiments against each other, led by {names[0]}."
-    return render(fig, alt)
+
+def tournament_chart(tournament: Tournament, *, assumed: str = "") -> Chart:
+    """The leaders against each other, attackers in rows; over several terrains, on average."""
+    names = [standing.regiment.name for standing in tournament.standings[:MAP_SIZE]]
+    count, terrains = len(names), tournament.terrains
+    margins = tournament.margins[:, :count, :count].mean(axis=0)
+    np.fill_diagonal(margins, np.nan)
+    where = spoken(terrains[0]) if len(terrains) == 1 else f"mean of {len(terrains)} terrains"
+    facts = [f"Equal {spoken(tournament.equal)} ({tournament.allowance:,} a side)", where, assumed]
+    key = ("Defender wins with no losses", "Even", "Attacker wins with no losses")
+    picture = heat_map(
+        f"The top {count} against each other" if count > 2 else "Head to head",
+        " · ".join(filter(None, facts)),
+        margins,
+        names,
+        names,
+        corner="Rows attack, columns defend",
+        shading=Shading((DEFENDER, PAPER, ATTACKER), -1, 1, key),
+    )
+    return picture.finish(
+        f"Heat map of the top {count} regiments against each other, led by {names[0]}."
+    )

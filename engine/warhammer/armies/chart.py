@@ -1,17 +1,18 @@
 """Score against points for every unit considered, with those in the best list named."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from engine import Chart
-from engine.common import charts, labels
-from engine.common.words import series
+from engine.common.charts import BLUE, GREY, ORANGE, Axis, Key, Picture, Plot, label_points
+from engine.common.formatting import series
 from engine.warhammer.armies.planner import Plan
+from engine.warhammer.notation.abilities import write_modifiers
+from engine.warhammer.notation.targets import target_label
 
 _MOST_LABELS = 16
-_MOST_SPARED = 300  # units not taken; among more, a name may cover some
 
 
 def army_chart(plan: Plan) -> Chart:
@@ -21,47 +22,52 @@ def army_chart(plan: Plan) -> Chart:
     spots = {entry.title: (entry.points, entry.score) for entry in plan.choices}
     chosen = [spots[title] for title in taken]
     others = [spot for title, spot in spots.items() if title not in taken]
-    gains = {
-        squad.members[0].title: squad.bonus
+    raised = {
+        title: (spots[title][0], spots[title][1] + squad.bonus)
         for squad in sorted(best.squads, key=lambda squad: squad.bonus)
+        for title in [squad.members[0].title]
         if squad.bonus > 0
     }
-
-    fig = charts.figure(f"{measure} against points", height=5.4, top=0.8)
-    axes = fig.add_subplot()
-    for label, marks, style in (
-        ("In the list", chosen, {"color": charts.PALETTE[0], "markersize": 9, "zorder": 3}),
-        ("Not taken", others, {"color": "#A9B1BA", "markersize": 5, "zorder": 1}),
-    ):
-        if marks:
-            axes.plot(*zip(*marks, strict=True), "o", label=label, clip_on=False, **style)  # type: ignore[arg-type]
-    raised = [(spots[title][0], spots[title][1] + gain) for title, gain in gains.items()]
-    if raised:
-        x, y = zip(*raised, strict=True)
-        axes.vlines(x, [spots[title][1] for title in gains], y, color=charts.PALETTE[1])
-        axes.plot(x, y, "^", color=charts.PALETTE[1], markersize=9, label="With buffs")
-    axes.margins(0.1)
-    axes.set_xlim(left=0)
-    lowest = min(0, *(score for _, score in spots.values()))
-    axes.set_ylim(bottom=lowest - 0.04 * (axes.get_ylim()[1] - lowest))  # room for a name
-    axes.set(xlabel="Points for one unit", ylabel=measure)
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    axes.yaxis.set_major_locator(MaxNLocator(6))
-    axes.legend(loc="lower left", bbox_to_anchor=(-0.04, 0.99), ncols=3, handletextpad=0.1)
+    layers = [
+        (Key("In the list", BLUE, "circle"), chosen),
+        (Key("With buffs", ORANGE, "triangle"), list(raised.values())),
+        (Key("Not taken", GREY, "circle"), others),
+    ]
+    keys = [key for key, marks in layers if marks]
+    picture = Picture(f"{measure} against points", _assumptions(plan), legend=keys, height=720)
+    points, scores = np.array([*spots.values(), *raised.values()]).T
+    low, high = min(0, scores.min()), max(0, scores.max())
+    room = 0.05 * (high - low or 1)
+    x = Axis(0, 1.1 * points.max(), "Points for one unit", whole=True)
+    plot = Plot(picture, picture.body, x, Axis(low - room, high + 2 * room, measure))
+    if others:
+        plot.points(*_columns(others), GREY, size=11)
+    for title, (cost, score) in raised.items():
+        plot.line(cost, [spots[title][1], score], ORANGE, width=4)
+        plot.points(cost, score, ORANGE, "triangle", 19)
+    plot.points(*_columns(chosen), BLUE, size=20)
 
     names = {entry.title: entry.unit for entry in best.entries}
     named = sorted(taken, key=lambda title: -spots[title][1])[:_MOST_LABELS]
-    texts = [f"{taken[t]} × " * (taken[t] > 1) + charts.shorten(names[t], 26) for t in named]
-    stems = [(spots[t][0], spots[t][1] + up * n / 8) for t, up in gains.items() for n in range(9)]
-    labels.beside(
-        axes,
-        np.array([spots[title] for title in named]),
-        texts,
-        np.array([*chosen, *raised, *others[:_MOST_SPARED]]),
-        lines=np.array(stems).reshape(-1, 2),
-    )
-    return charts.render(
-        fig,
+    texts = [f"{taken[t]} × {names[t]}" if taken[t] > 1 else names[t] for t in named]
+    label_points(plot, [spots[title] for title in named], texts)
+    return picture.finish(
         f"{measure} against points for {len(spots)} choices of unit. The list takes "
-        f"{series(texts, most=_MOST_LABELS)}.",
+        f"{series(texts, most=_MOST_LABELS)}."
     )
+
+
+def _columns(spots: Sequence[tuple[float, float]]) -> tuple[list[float], list[float]]:
+    return [x for x, _ in spots], [y for _, y in spots]
+
+
+def _assumptions(plan: Plan) -> str:
+    foes = series((target_label(foe.target) for foe in plan.foes), most=3)
+    facts = [
+        f"{plan.limit:,} points",
+        f"{plan.edition}th edition",
+        f"against {foes}" if foes else "the table's own scores",
+        plan.phase,
+        write_modifiers(plan.modifiers),
+    ]
+    return " · ".join(filter(None, facts))

@@ -1,116 +1,110 @@
 """An attack as histograms, and a comparison as a heat map."""
 
-import textwrap
-
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from engine import Chart
-from engine.common.charts import INK, PALETTE, WIDTH, figure, heat_map, histogram, render, shorten
+from engine.common.charts import (
+    BLUE,
+    ORANGE,
+    TINY,
+    Box,
+    Font,
+    Picture,
+    fit,
+    heat_map,
+    histogram,
+    width_of,
+)
+from engine.common.formatting import figure, series
 from engine.dice import Distribution
 from engine.warhammer.combat.comparison import Comparison
 from engine.warhammer.combat.outcome import Outcome
+from engine.warhammer.notation.abilities import write_modifiers
 from engine.warhammer.notation.targets import target_label
-from engine.warhammer.notation.weapons import weapon_label
+from engine.warhammer.notation.weapons import weapon_label, write_weapon
 
 _UNSEEN = 2e-4  # the share of each tail that is too thin to draw
-_TOP, _LEFT, _RIGHT = 0.5, 0.62, 0.18  # inches
-_TITLE, _TICKS = 0.36, 0.34  # above and below each histogram
+_ALONE, _TOTAL, _WEAPON, _LOWEST_WEAPON = 500, 330, 220, 150  # heights of panels, in pixels
+_HEADING = Font(27, bold=True)
+
+figures = figure
 
 
-def figures(mean: float) -> str:
-    """A mean in a few characters, and never as 0 unless it is."""
-    if 0 < mean < 0.005:
-        return "<0.01"
-    return f"{mean:.2f}" if mean < 100 else f"{mean:,.0f}"
+def attack_chart(outcome: Outcome, *, assumed: str = "") -> Chart:
+    """The total's histograms, then one for each weapon alone. A dashed line marks each mean.
 
-
-def _draw(axes: Axes, odds: Distribution, title: str, colour: str, columns: int) -> None:
-    low, high = odds.quantile(_UNSEEN), odds.quantile(1 - _UNSEEN)
-    shown = slice(low - odds.minimum, high - odds.minimum + 1)
-    histogram(axes, odds.values[shown], odds.chances[shown], colour=colour)
-    axes.set_xlim(low - 0.6, max(high, low + 1) + 0.6)
-    axes.axvline(odds.mean, color=INK, linewidth=1.2, linestyle=(0, (3, 2)))
-    axes.set_title(title, size=12 if columns == 1 else 10.5)
-    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
-    if columns > 1:
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-        axes.tick_params(labelsize=10)
-
-
-def attack_chart(outcome: Outcome) -> Chart:
-    """The total's histograms, then one for each weapon alone. A dashed line marks each mean."""
+    `assumed` adds to the picture's line of assumptions.
+    """
     total, target = outcome.total, outcome.target
     totals = [("Wounds lost", total.wounds)]
     if target.wounds and target.models > 1:
-        totals = [("Models slain", total.slain), *totals][: 1 + (target.wounds > target.models)]
+        slain = ("Models slain", total.slain)
+        totals = [slain, *totals] if target.wounds > target.models else [slain]
     weapons = outcome.weapons if len(outcome.weapons) > 1 else ()
-    across = 2 if len(weapons) <= 12 else 3
-    tall, short = (2.1 if weapons or len(totals) > 1 else 3.1), 1.55
-    heading = 0.35 if weapons else 0
-    height = _TOP + tall * len(totals) + heading + short * -(-len(weapons) // across)
-    rolled = f", {outcome.trials:,} trials" if outcome.trials else ""
-    fig = figure(
-        f"Against {shorten(target_label(target), 38 - len(rolled))}{rolled}", height=height
+    across = 2 if len(weapons) <= 4 else 3
+    rows = -(-len(weapons) // across)
+    facts = [
+        series(map(weapon_label, weapons), most=3) or write_weapon(outcome.weapons[0]),
+        f"{outcome.edition}th edition",
+        write_modifiers(outcome.modifiers),
+        f"{outcome.trials:,} trials" if outcome.trials else "",
+        assumed,
+    ]
+    picture = Picture(
+        f"Against {target_label(target)}",
+        " · ".join(filter(None, facts)),
+        height=_TOTAL + _WEAPON * rows if weapons else max(_ALONE, _TOTAL * len(totals)),
+        least_height=_TOTAL + _LOWEST_WEAPON * rows,
     )
-
-    def panel(top: float, depth: float, column: int = 0, columns: int = 1) -> Axes:
-        width = (WIDTH - _RIGHT) / columns
-        left, bottom = column * width + _LEFT, height - top - depth + _TICKS
-        size = (width - _LEFT) / WIDTH, (depth - _TITLE - _TICKS) / height
-        return fig.add_axes((left / WIDTH, bottom / height, *size))
-
-    for row, (name, odds) in enumerate(totals):
-        title = f"{name}{' in total' if weapons else ''}: mean {figures(odds.mean)}"
-        _draw(panel(_TOP + row * tall, tall), odds, title, PALETTE[0], 1)
-    top = _TOP + tall * len(totals) + heading
     if weapons:
-        fig.text(0.025, 1 - (top - 0.05) / height, "Wounds from each weapon alone", weight="bold")
-    for number, (weapon, toll) in enumerate(zip(weapons, outcome.alone, strict=False)):
-        row, column = divmod(number, across)
-        name = shorten(f"{number + 1}. {weapon_label(weapon)}", 21 if across == 2 else 10)
-        axes = panel(top + row * short, short, column, across)
-        _draw(axes, toll.wounds, f"{name}: {figures(toll.wounds.mean)}", PALETTE[1], across)
-    said = " and ".join(f"{name.lower()} (mean {figures(odds.mean)})" for name, odds in totals)
+        top, rest = picture.body.rows(_TOTAL, picture.body.height - _TOTAL)
+        panels = top.columns(*[1] * len(totals))
+        picture.text(rest.left, rest.top, "Wounds from each weapon alone", _HEADING, level="top")
+        cells = rest.inset(top=_HEADING.line + 4).rows(*[1] * rows, gap=6)
+        boxes = (box for row in cells for box in row.columns(*[1] * across))
+        for number, (weapon, losses) in enumerate(zip(weapons, outcome.alone, strict=True), 1):
+            box, mean = next(boxes), f": {figure(losses.wounds.mean)}"
+            name, _ = fit(
+                f"{number}. {weapon_label(weapon)}", TINY, box.width - width_of(mean, TINY)
+            )
+            _draw(picture, box, losses.wounds, name + mean, ORANGE)
+    else:
+        panels = picture.body.rows(*[1] * len(totals))
+    for box, (name, odds) in zip(panels, totals, strict=True):
+        title = f"{name}{' in total' if weapons else ''}: mean {figure(odds.mean)}"
+        _draw(picture, box, odds, title, BLUE)
+    said = " and ".join(f"{name.lower()} (mean {figure(odds.mean)})" for name, odds in totals)
     each = f", and of the wounds from each of {len(weapons)} weapons" if weapons else ""
-    return render(fig, f"Histograms of {said}{each}.")
+    return picture.finish(f"Histograms of {said}{each}.")
 
 
-def comparison_chart(comparison: Comparison) -> Chart:
-    """A row for each target, shaded against the best unit for it."""
+def _draw(picture: Picture, box: Box, odds: Distribution, title: str, colour: str) -> None:
+    low, high = odds.quantile(_UNSEEN), odds.quantile(1 - _UNSEEN)
+    shown = slice(low - odds.minimum, high - odds.minimum + 1)
+    values, chances = odds.values[shown], odds.chances[shown]
+    histogram(picture, box, values, chances, colour, title=title, mean=odds.mean)
+
+
+def comparison_chart(comparison: Comparison, *, assumed: str = "") -> Chart:
+    """A row for each target, shaded against the best unit for it. `assumed` is written above."""
     means = np.array(comparison.means).T
     alone = len(comparison.units) == 1  # then it is the targets that are compared
     best = means.max(axis=None if alone else 1, keepdims=True)
-    rows = [shorten(target_label(target), 16) for target in comparison.targets]
-    slanted = len(comparison.units) > 4
-    letters = 44 // len(comparison.units)
-    columns = [
-        shorten(name, 16)
-        if slanted
-        else "\n".join(textwrap.wrap(shorten(name, 2 * letters), letters))
-        for name in comparison.units
-    ]
-    lines = max(name.count("\n") + 1 for name in columns)
-    top = 0.6 + (0.09 * max(map(len, columns)) + 0.1 if slanted else 0.2 * lines)
-    left, right = 0.2 + 0.095 * max(map(len, rows)), 0.15
-    height = top + 0.4 * len(rows) + 0.45
-    title = f"Mean {comparison.quantity}"
-    fig = figure(title, height=height, left=left, right=right, top=top, bottom=0.45)
-    axes = fig.subplots()
+    rows = [target_label(target) for target in comparison.targets]
     crowded = len(comparison.units) > 8
-
-    def label(row: int, column: int) -> str:
-        mean = float(means[row, column])
-        return (f"{mean:.1f}" if mean < 9.95 else f"{mean:.0f}") if crowded else figures(mean)
-
-    heat_map(axes, 0.85 * means / np.maximum(best, 1e-12), rows, columns, label)
-    axes.xaxis.tick_top()
-    axes.tick_params(axis="x", length=0, labelrotation=90 if slanted else 0)
     key = "Darker is more" if alone else "Darkest is the best against that target"
-    fig.text(0.975, 0.15 / height, key, ha="right", size=10)
+    picture = heat_map(
+        f"Mean {comparison.quantity}",
+        " · ".join(filter(None, [assumed, key])),
+        0.85 * means / np.maximum(best, 1e-12),
+        rows,
+        comparison.units,
+        figures=[
+            [figure(mean, (1 if mean < 9.95 else 0) if crowded else 2) for mean in row]
+            for row in means.tolist()
+        ],
+    )
     leaders = ", ".join(
         f"{comparison.units[comparison.best(n)[0]]} against {row}" for n, row in enumerate(rows)
     )
-    return render(fig, shorten(f"Heat map of mean {comparison.quantity}. Best: {leaders}.", 1000))
+    return picture.finish(f"Heat map of mean {comparison.quantity}. Best: {leaders}.")

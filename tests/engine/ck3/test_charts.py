@@ -1,9 +1,7 @@
 import random
 from io import BytesIO
-from itertools import combinations
 
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from engine.ck3 import (
@@ -20,22 +18,24 @@ from engine.ck3 import (
     tournament,
     tournament_chart,
 )
-from engine.ck3.charts.rankings import MAX_LABELS, scatter_figure, strip_figure
+from engine.ck3.charts.rankings import MAX_LABELS, draw_scatter, draw_strips
 from tests.engine.ck3.samples import NEW, OLD, regiment
+from tests.engine.common.test_charts import assert_legible
 
 
-def labels(fig):
+def labels(plot):
     """The names on a chart, once seen to be apart, off the points and within the picture."""
-    renderer = FigureCanvasAgg(fig).get_renderer()
-    texts = fig.axes[0].texts
-    boxes = [each.get_window_extent(renderer) for each in (*texts, *fig.texts, *fig.legends)]
-    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-    assert all(fig.bbox.contains(*box.min) and fig.bbox.contains(*box.max) for box in boxes)
-    points = [line.get_xydata() for line in fig.axes[0].lines if line.get_marker() != "None"]
-    dots = fig.axes[0].transData.transform([point for each in points for point in each])
-    assert not any(box.padded(5).count_contains(dots) for box in boxes)
-    assert all(text.get_fontsize() >= 10 for text in texts)
-    return [line.strip() for text in texts for line in text.get_text().splitlines()]
+    assert_legible(plot.picture)
+    area = plot.area
+    names = [
+        (text, box)
+        for text, box in plot.picture.texts
+        if box.left > area.right + 20
+        or (area.left < box.left and area.top <= box.top < area.bottom)
+    ]
+    for _, box in names:
+        assert not any(box.left < x < box.right and box.top < y < box.bottom for x, y in plot.dots)
+    return [line for text, _ in names for line in text.splitlines()]
 
 
 def every_option():
@@ -61,14 +61,12 @@ def test_the_leaders_are_named_and_no_names_overlap(options):
     top = options.pop("top")
     ranking = rank(OLD if top == 1 else NEW, **options)
     leaders = [place.regiment.name for place in ranking.top(top)][:MAX_LABELS]
-    assert [label.split(" ", 1)[1] for label in labels(strip_figure(ranking, top))] == leaders
+    assert [label.split(" ", 1)[1] for label in labels(draw_strips(ranking, top))] == leaders
 
     unbeaten = {place.regiment.name for place in ranking.frontier}
-    named = labels(scatter := scatter_figure(ranking, top))
+    named = labels(draw_scatter(ranking, top))
     assert unbeaten <= set(named) <= {*unbeaten, *leaders}
     assert len(named) == min(len({*unbeaten, *leaders}), MAX_LABELS)
-    [rings] = [line for line in scatter.axes[0].lines if line.get_label() == "unbeaten on both"]
-    assert rings.get_xydata().tolist() == [[p.damage, p.toughness] for p in ranking.frontier]
 
 
 @pytest.mark.parametrize("count", [1, 200])
@@ -77,8 +75,8 @@ def test_a_mod_of_twins_with_long_names(count):
         regiment(f"{n} $\\ Wardens of the Western Marches", type="wyrms") for n in range(count)
     )
     ranking = rank(Roster("1.21", tuple(twins)), by=Measure.SCREEN)
-    assert len(labels(strip_figure(ranking, 10))) == min(count, MAX_LABELS)
-    assert len(labels(scatter_figure(ranking, 10))) == min(count, 9)  # eight, and an ellipsis
+    assert len(labels(draw_strips(ranking, 10))) == min(count, MAX_LABELS)
+    assert len(labels(draw_scatter(ranking, 10))) == min(count, 9)  # eight, and how many more
 
 
 def test_every_chart_is_a_picture_with_words_for_it():
