@@ -1,48 +1,83 @@
-"""Names to offer while a `/40k` option is being typed."""
+"""Names to offer while a `/40k` option is being typed. Looking through them is a worker's job."""
 
-import re
+from collections.abc import Callable
+from functools import partial
 
 from bot.call import Call
-from cogs.warhammer.storage import Listed, chosen, visible
+from cogs.warhammer import storage
 from engine import InputError
 from engine.common.names import suggest
-
-_FINISHED = re.compile(r"(?:.*[,;+]|only\b:?)? ?(?:\d{1,6} ?[x×%]? )?")
+from engine.warhammer import (
+    complete_abilities,
+    complete_modifiers,
+    complete_units,
+    complete_wargear,
+    unit_being_equipped,
+)
 
 
 async def library_names(call: Call, typed: str) -> list[str]:
-    return suggest(typed, await visible(call))
+    return suggest(typed, await storage.visible(call))
 
 
-async def imported_units(call: Call, typed: str) -> list[tuple[str, str]]:
-    """Completions of the last unit in `typed`, from every imported library."""
-    return unit_offers(typed, [each for each in (await visible(call)).values() if each.shelf])
+async def imported_units(call: Call, typed: str) -> list[str]:
+    """Completions of the last unit in `typed`, or of its wargear, from every imported library."""
+    return await _units(call, typed)
 
 
-async def units_of_library(call: Call, typed: str) -> list[tuple[str, str]]:
+async def any_unit(call: Call, typed: str) -> list[str]:
+    """The same, with the sample's units too."""
+    return await _units(call, typed, sample=True)
+
+
+async def attackers(call: Call, typed: str) -> list[str]:
+    return await _units(call, typed, weapons=True)
+
+
+async def targets(call: Call, typed: str) -> list[str]:
+    return await _units(call, typed, presets=True)
+
+
+async def modifiers(call: Call, typed: str) -> list[str]:
+    """Common modifiers, and the switches of the units in the other options."""
+    options = call.interaction.namespace
+    attacker = options.weapons or options.attacker or options.unit or ""
+    defender = options.target or options.defender or ""
+    armoury = await storage.armoury_for(call, attacker, defender)
+    return await _quickly(call, partial(complete_modifiers, armoury, typed, attacker, defender))
+
+
+async def units_of_library(call: Call, typed: str) -> list[str]:
     """Completions from the library that the command being typed would use."""
     try:
-        listed = await chosen(call, call.interaction.namespace.library)
+        listed = await storage.chosen(call, call.interaction.namespace.library)
     except InputError:
         return []
-    return unit_offers(typed, [listed])
+    return await _quickly(call, partial(complete_units, {listed.name: listed.terms}, typed))
 
 
-def split_typed(typed: str) -> tuple[str, str]:
-    """What is finished, with any count or weight for the next item, and that item so far."""
-    finished = _FINISHED.match(typed)
-    end = finished.end() if finished else 0
-    return typed[:end], typed[end : end + 100]
+async def abilities_of_leader(call: Call, typed: str) -> list[str]:
+    options = call.interaction.namespace
+    leader = f"{options.leader} from {options.library}" if options.library else options.leader or ""
+    armoury = await storage.armoury_for(call, leader)
+    return await _quickly(call, partial(complete_abilities, armoury, typed, leader))
 
 
-def unit_offers(typed: str, libraries: list[Listed]) -> list[tuple[str, str]]:
-    """Labels and values. A name that an earlier library has too is followed by its own library."""
-    before, item = split_typed(typed)
-    homes: dict[str, str] = {}
-    for listed in libraries:
-        for name in listed.units:
-            if name in homes:
-                homes[f"{name} from {listed.name}"] = ""
-            else:
-                homes[name] = f" · {listed.name}" if len(libraries) > 1 else ""
-    return [(f"{before}{name}{homes[name]}", before + name) for name in suggest(item, homes)]
+async def _units(
+    call: Call, typed: str, *, presets: bool = False, weapons: bool = False, sample: bool = False
+) -> list[str]:
+    terms = await storage.terms(call, sample=sample)
+    offers = await _quickly(
+        call, partial(complete_units, terms, typed, presets=presets, weapons=weapons)
+    )
+    if unit := unit_being_equipped(typed):
+        armoury = await storage.armoury_for(call, unit)
+        wargear = await _quickly(call, partial(complete_wargear, armoury, typed))
+        # The name itself may go on, as Captain with Jump Pack does.
+        names = [name for name in offers if typed.lower() in name.lower()]
+        return [*names, *wargear] if wargear else offers
+    return offers
+
+
+async def _quickly(call: Call, job: Callable[[], list[str]]) -> list[str]:
+    return await call.compute(job, quick=True, cache=False)

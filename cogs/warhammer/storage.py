@@ -3,28 +3,22 @@
 A player's own library hides the server's of the same name, and both hide the built-in sample.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from bot.call import Call
-from bot.shelves import NAME_LENGTH, Kind, Shelf
+from bot.shelves import NAME_LENGTH, Kind, Packed, Shelf
 from engine import InputError
 from engine.common.names import fold, lookup
+from engine.warhammer import Armoury, libraries_meant, library_terms
 from engine.warhammer.armies import Library, sample_library
-from engine.warhammer.notation.targets import is_preset
-from engine.warhammer.questions import has_stats
-from engine.warhammer.units.library import Pick
-from engine.warhammer.units.naming import (
-    complete_name,
-    find_squad,
-    name_key,
-    spelled_out,
-    unit_names,
-)
 
-LIBRARIES = Kind("40k.library", Library, noun="library", limit=40, terms=unit_names)
+LIBRARIES = Kind("40k.library", Library, noun="library", limit=40, terms=library_terms)
 SAMPLE = "sample"
 _SETTINGS_NAME = "settings"
+_FEW = 2  # libraries: it is quicker to hand them all to a job than to ask which are meant
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +48,18 @@ class Listed:
     """A library that has not been loaded. The sample is on no shelf."""
 
     name: str
-    units: list[str]
+    terms: Sequence[str]
     shelf: Shelf[Library] | None = None
     own: bool = False
 
     async def load(self) -> Library:
         return (await self.shelf.require(self.name)).value if self.shelf else sample_library()
+
+    async def packed(self) -> Packed[Library]:
+        """For a worker to open."""
+        if self.shelf is None:
+            return LIBRARIES.pack(sample_library())
+        return (await self.shelf.packed(self.name)).value
 
 
 async def stored(call: Call) -> list[Listed]:
@@ -76,7 +76,7 @@ async def stored(call: Call) -> list[Listed]:
 async def visible(call: Call) -> dict[str, Listed]:
     """Every library that a name can reach, in the order that they are searched."""
     found: dict[str, Listed] = {}
-    for listed in (*await stored(call), Listed(SAMPLE, unit_names(sample_library()))):
+    for listed in (*await stored(call), Listed(SAMPLE, library_terms(sample_library()))):
         found.setdefault(listed.name.casefold(), listed)
     return {listed.name: listed for listed in found.values()}
 
@@ -102,38 +102,20 @@ async def chosen(call: Call, name: str | None, *, apart_from: str = "") -> Liste
     return lookup(SAMPLE, libraries, "library")
 
 
-async def libraries_named_in(call: Call, *texts: str | None) -> dict[str, Library]:
-    """Only the imported libraries that `texts` could mean, since loading one takes a while."""
-    said = name_key(" ".join(filter(None, texts)))
-    loaded = {}
-    answered: set[str] = set()
-    for listed in (await visible(call)).values():
-        if listed.shelf and said:
-            units = {key for key in map(name_key, listed.units) if key in said}
-            # A squad's characters must come from its own library.
-            joined = units and any("+" in text for text in texts if text)
-            if units - answered or joined or name_key(listed.name) in said:
-                loaded[listed.name] = await listed.load()
-                answered |= units
-    return loaded
+async def terms(call: Call, *, sample: bool = False) -> dict[str, Sequence[str]]:
+    """The terms of each library that a unit's name can reach."""
+    libraries = (await visible(call)).values()
+    return {each.name: each.terms for each in libraries if each.shelf or sample}
 
 
-async def in_full(call: Call, *texts: str) -> list[str]:
-    """`texts`, in which part of an imported unit's name will do if no other unit has it."""
-    naming = {text for text in texts if text and not has_stats(text)}
-    names = [unit for listed in await stored(call) for unit in listed.units] if naming else []
-    return [spelled_out(text, names, meant=is_preset) if text in naming else text for text in texts]
-
-
-async def find_unit(call: Call, name: str) -> tuple[str, Library, list[Pick]]:
-    """The unit with that name or, failing that, the only one whose name holds those words."""
-    loaded = await libraries_named_in(call, name)
-    if not (found := find_squad(loaded, name)):
-        homes: dict[str, Listed] = {}
-        for listed in (await visible(call)).values():
-            homes |= {unit: listed for unit in listed.units if unit not in homes}
-        full = complete_name(name, homes)
-        loaded = {homes[full].name: await homes[full].load()}
-        found = find_squad(loaded, full)
-    assert found is not None  # the name came from that library
-    return found[0], loaded[found[0]], found[1]
+async def armoury_for(
+    call: Call, *texts: str | None, edition: Literal[10, 11] | None = None, sample: bool = False
+) -> Armoury:
+    """The libraries that `texts` could mean. It is for a job: they open only in the worker."""
+    libraries, known = await visible(call), await terms(call, sample=sample)
+    said = [text for text in texts if text]
+    meant = list(known) if said else []
+    if len(meant) > _FEW:
+        meant = await call.compute(partial(libraries_meant, known, said, edition), quick=True)
+    opened = {name: (await libraries[name].packed()).for_worker() for name in meant}
+    return Armoury(opened, known, edition)

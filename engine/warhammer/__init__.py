@@ -1,11 +1,18 @@
 """Warhammer 40,000: exact odds for an attack, in the 11th and 10th editions."""
 
-from engine.warhammer.combat.attacks import attack, expected_damage, expected_losses, simulate
+from engine.warhammer.combat.attacks import (
+    MAX_TRIALS,
+    attack,
+    expected_damage,
+    expected_losses,
+    simulate,
+)
 from engine.warhammer.combat.charts import attack_chart, comparison_chart
 from engine.warhammer.combat.comparison import Comparison, Contender, Measure, compare
+from engine.warhammer.combat.editions import edition_numbered
 from engine.warhammer.combat.outcome import Losses, MeanLosses, Outcome, Steps, Unused
 from engine.warhammer.notation.abilities import parse_modifiers, write_modifiers
-from engine.warhammer.notation.targets import PRESETS, parse_target, write_target
+from engine.warhammer.notation.targets import PRESETS, parse_target, target_label, write_target
 from engine.warhammer.notation.weapons import parse_weapons, write_weapon
 from engine.warhammer.profiles import (
     Ability,
@@ -20,12 +27,42 @@ from engine.warhammer.profiles import (
     Trigger,
     Weapon,
 )
+from engine.warhammer.questions import (
+    AttackAnswer,
+    CompareAnswer,
+    Context,
+    Entrant,
+    Setting,
+    answer_attack,
+    answer_compare,
+)
+from engine.warhammer.units.account import Account, Switch
+from engine.warhammer.units.buffs import state_buff
+from engine.warhammer.units.completing import (
+    complete_abilities,
+    complete_modifiers,
+    complete_units,
+    complete_wargear,
+    unit_being_equipped,
+)
+from engine.warhammer.units.directory import library_terms
+from engine.warhammer.units.library import Defence, Pick, Profile
+from engine.warhammer.units.resolving import Armoury, libraries_meant
+from engine.warhammer.units.sheets import RuleLine, Sheet, unit_sheet
 
 __all__ = [
+    "MAX_TRIALS",
     "PRESETS",
     "Ability",
+    "Account",
+    "Armoury",
+    "AttackAnswer",
+    "CompareAnswer",
     "Comparison",
     "Contender",
+    "Context",
+    "Defence",
+    "Entrant",
     "Group",
     "Losses",
     "MeanLosses",
@@ -34,24 +71,43 @@ __all__ = [
     "Note",
     "Outcome",
     "Phase",
+    "Pick",
+    "Profile",
     "Roll",
     "Rule",
+    "RuleLine",
+    "Setting",
+    "Sheet",
     "StatTest",
     "Steps",
+    "Switch",
     "Target",
     "Trigger",
     "Unused",
     "Weapon",
+    "answer_attack",
+    "answer_compare",
     "attack",
     "attack_chart",
     "compare",
     "comparison_chart",
+    "complete_abilities",
+    "complete_modifiers",
+    "complete_units",
+    "complete_wargear",
+    "edition_numbered",
     "expected_damage",
     "expected_losses",
+    "libraries_meant",
+    "library_terms",
     "parse_modifiers",
     "parse_target",
     "parse_weapons",
     "simulate",
+    "state_buff",
+    "target_label",
+    "unit_being_equipped",
+    "unit_sheet",
     "write_modifiers",
     "write_target",
     "write_weapon",

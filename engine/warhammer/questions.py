@@ -1,94 +1,123 @@
 """Attacks and comparisons from a player's text, which may be stats or an imported unit's name."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from engine import Chart, InputError
-from engine.common.names import quoted
-from engine.warhammer.combat.attacks import attack, simulate
-from engine.warhammer.combat.charts import attack_chart, comparison_chart
+from engine import InputError
+from engine.warhammer.combat.attacks import simulate
 from engine.warhammer.combat.comparison import MAX_COMPARED, Comparison, Contender, Measure, compare
 from engine.warhammer.combat.outcome import Outcome
-from engine.warhammer.notation.abilities import parse_modifiers, pattern, plain
+from engine.warhammer.notation.abilities import pattern, plain
 from engine.warhammer.notation.targets import PRESETS, parse_target
-from engine.warhammer.notation.weapons import parse_weapons, weapon_label
-from engine.warhammer.profiles import Modifiers, Phase, Target, Weapon
-from engine.warhammer.units.fighting import Attacker, unit_attacker, unit_target
-from engine.warhammer.units.library import Library
+from engine.warhammer.notation.weapons import weapon_label
+from engine.warhammer.profiles import Phase, Target, Weapon
+from engine.warhammer.units.account import Account, account_of
+from engine.warhammer.units.arming import phases_armed
+from engine.warhammer.units.engagement import Engagement, engage
+from engine.warhammer.units.mentions import has_stats
+from engine.warhammer.units.resolving import Armoury, edition_of
+from engine.warhammer.units.squads import Squad
+from engine.warhammer.units.switches import Stated, read_stated
 
 _APART = r"\|| (?:vs\.?|versus) (?![^\[\]]*\]|mortal|mw)"
-_STATS = r'\d[+"]|\d\s+-?\d|\[|\b(?:[tasd]|ap|[bw]s|attacks?|toughness) ?[:=]? ?-?d?\d'
 _POINTS = r"[(\[]? ?\b(\d{1,5}) ?(?:pts?|points?)\b ?[)\]]?"
 _TITLE = r"([^:;\[\]]{1,100}?)(?<!\b[asd])(?<!\b[bw]s)(?<!\bap) ?:(.*)"
 
 
-def has_stats(text: str) -> bool:
-    """Whether this is a stat line, or the start of one, rather than a name."""
-    return bool(pattern(_STATS).search(text))
-
-
-def _typed_weapons(text: str) -> tuple[Weapon, ...]:
-    if text.strip() and not has_stats(plain(text)):
-        raise InputError(
-            f"I don't know the weapon or unit {quoted(text)}. Type its stats, "
-            "or import its library and pick it from the list."
-        )
-    return parse_weapons(text)
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Context:
-    """The options that both commands share."""
+    """The options that questions about units share. `edition` is None if the command has none."""
 
     modifiers: str = ""
     phase: Phase | None = None
-    edition: Literal[10, 11] = 11
-    libraries: Mapping[str, Library] = field(default_factory=dict)
+    edition: Literal[10, 11] | None = None
+    usual_edition: Literal[10, 11] = 11
+    abilities: bool = True
+    armoury: Armoury = field(default_factory=Armoury)
 
-    def attacker(self, name: str, target: Target) -> Attacker | None:
-        return unit_attacker(
-            self.libraries,
-            name,
-            target,
+    def settle(self, attackers: Sequence[Squad], defenders: Sequence[Squad]) -> "Setting":
+        """The edition and the modifiers, which both depend on the units that are named."""
+        squads = [*attackers, *defenders]
+        theirs, clash = edition_of(squads)
+        stated = read_stated(self.modifiers, attackers, defenders, abilities=self.abilities)
+        notes = [*(note for squad in squads for note in squad.notes), *stated.notes]
+        if clash and not self.edition:
+            notes.append(clash)
+        edition = self.edition or theirs or self.usual_edition
+        return Setting(stated, self.phase, edition, self.abilities, tuple(dict.fromkeys(notes)))
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A context, once it has been read for some units."""
+
+    stated: Stated
+    phase: Phase | None
+    edition: Literal[10, 11]
+    abilities: bool
+    notes: tuple[str, ...]
+
+    def engage(
+        self, attacker: Squad | Sequence[Squad | Weapon], defender: Squad | Target
+    ) -> Engagement:
+        return engage(
+            attacker,
+            defender,
             phase=self.phase,
-            modifiers=parse_modifiers(self.modifiers),
+            modifiers=self.stated.modifiers,
             edition=self.edition,
+            switches=self.stated.switches,
+            their_switches=self.stated.their_switches,
+            abilities=self.abilities,
         )
 
-    def target(self, text: str) -> Target:
-        return unit_target(self.libraries, text.strip()) or parse_target(text)
+
+@dataclass(frozen=True, slots=True)
+class NamedUnit:
+    """What a reply says of an imported unit. `phases` are those that it has weapons for."""
+
+    name: str
+    library: str
+    phases: tuple[Phase, ...]
+
+    @staticmethod
+    def of(squad: Squad) -> "NamedUnit":
+        return NamedUnit(squad.name, squad.place, tuple(phases_armed(squad)))
 
 
 @dataclass(frozen=True, slots=True)
 class AttackAnswer:
     exact: Outcome
     rolled: Outcome | None
-    attacker: Attacker | None
-
-    def chart(self) -> Chart:
-        return attack_chart(self.rolled or self.exact)
+    attackers: tuple[NamedUnit, ...]
+    typed: tuple[Weapon, ...]
+    defender: NamedUnit | None
+    phase: Phase | None
+    setting: Setting
+    account: Account
 
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    """How one of a comparison's units was read: as typed weapons, or as an imported unit."""
+    """How one of a comparison's units was read: as typed weapons, imported units, or both."""
 
     points: int | None
-    weapons: tuple[Weapon, ...]
-    attacker: Attacker | None
+    typed: tuple[Weapon, ...]
+    units: tuple[NamedUnit, ...]
+    phase: Phase | None
+    account: Account
+    weapons_not_counted: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class CompareAnswer:
     comparison: Comparison
     entrants: tuple[Entrant, ...]
-    modifiers: Modifiers
-    edition: int
-
-    def chart(self) -> Chart:
-        return comparison_chart(self.comparison)
+    setting: Setting
+    account: Account
 
 
 def answer_attack(
@@ -96,82 +125,155 @@ def answer_attack(
 ) -> AttackAnswer:
     if seed is not None and trials is None:
         raise InputError("A seed is for rolling dice, so give trials too.")
-    victim, modifiers = context.target(target), parse_modifiers(context.modifiers)
-    attacker = context.attacker(weapons.strip(), victim)
-    if attacker and not attacker.weapons:
-        raise InputError(f"{attacker.name} has no weapons for {attacker.phase} at this target.")
-    used = attacker.weapons if attacker else _typed_weapons(weapons)
-    edition, phase, rolled = context.edition, context.phase, None
+    defender, parts = context.armoury.target(target), context.armoury.attackers(weapons)
+    setting = context.settle(_squads(parts), _squads([defender]))
+    engagement = setting.engage(parts, defender)
+    for volley in engagement.volleys:
+        if not any(volley.by_member.values()):
+            squad, [phase] = volley.standpoint.squad, volley.standpoint.phases
+            raise InputError(f"{squad.name} has no weapons for {phase} at this target.")
+    rolled = None
     if trials is not None:
         rolled = simulate(
-            used,
-            victim,
+            engagement.weapons,
+            engagement.target,
             trials=trials,
             seed=seed,
-            modifiers=modifiers,
-            edition=edition,
-            phase=phase,
+            modifiers=engagement.modifiers,
+            edition=engagement.edition,
+            phase=engagement.phase,
         )
-    exact = attack(used, victim, modifiers=modifiers, edition=edition, phase=phase)
-    return AttackAnswer(exact, rolled, attacker)
+    exact = engagement.outcome()
+    return AttackAnswer(
+        exact,
+        rolled,
+        tuple(map(NamedUnit.of, _squads(parts))),
+        tuple(part for part in parts if isinstance(part, Weapon)),
+        NamedUnit.of(defender) if isinstance(defender, Squad) else None,
+        engagement.phase,
+        setting,
+        account_of(engagement, exact.unused, outside=True),
+    )
 
 
 def answer_compare(
     units: str, targets: str | None, context: Context, measure: Measure, per_points: bool
 ) -> CompareAnswer:
-    listed = _entries(targets, context, ",") if targets else None
-    victims = list(map(context.target, listed) if listed else map(parse_target, PRESETS))
-    read = [_entrant(text, victims[0], context) for text in _entries(units, context, ",;")]
-    modifiers = parse_modifiers(context.modifiers)
-    comparison = compare(
-        [contender for contender, _ in read],
-        victims,
-        measure=measure,
-        per_points=per_points,
-        modifiers=modifiers,
-        edition=context.edition,
-        phase=context.phase,
+    defenders = read_targets(targets, context.armoury)
+    rivals = [_rival(text, context.armoury) for text in _entries(units, context.armoury, ",;")]
+    if not rivals:
+        raise InputError("Give the units or weapons to compare, with | between them.")
+    attackers = [squad for rival in rivals for squad in _squads(rival.parts)]
+    setting = context.settle(attackers, _squads(defenders))
+    rows = [[setting.engage(rival.parts, each) for each in defenders] for rival in rivals]
+    comparison = _compared(rivals, rows, setting, measure, per_points)
+    entrants = tuple(
+        Entrant(
+            rival.points,
+            tuple(part for part in rival.parts if isinstance(part, Weapon)),
+            tuple(map(NamedUnit.of, _squads(rival.parts))),
+            row[0].phase,
+            Account.of_all([account_of(cell, unused) for cell in row]),
+            tuple({name: None for cell in row for w in cell.weapons for name in w.not_counted}),
+        )
+        for rival, row, unused in zip(rivals, rows, comparison.unused, strict=True)
     )
-    entrants = tuple(entrant for _, entrant in read)
-    return CompareAnswer(comparison, entrants, modifiers, context.edition)
+    return CompareAnswer(
+        comparison, entrants, setting, Account.of_all([e.account for e in entrants])
+    )
 
 
-def _entries(text: str, context: Context, between_names: str) -> list[str]:
-    """A list's entries. `|` or `vs` parts any two, and plain names need only a comma."""
+def read_targets(text: str | None, armoury: Armoury) -> list[Squad | Target]:
+    """A list of presets, imported units and stat lines; by default every preset."""
+    listed = _entries(text, armoury, ",") if text else []
+    return [*map(armoury.target, listed)] or [*map(parse_target, PRESETS)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Rival:
+    name: str
+    parts: Sequence[Squad | Weapon]
+    points: int | None
+
+
+def _compared(
+    rivals: Sequence[_Rival],
+    rows: Sequence[Sequence[Engagement]],
+    setting: Setting,
+    measure: Measure,
+    per_points: bool,
+) -> Comparison:
+    """A target's rules may depend on who attacks it, so rows that meet the same go together."""
+    together: dict[object, list[int]] = {}
+    for at, row in enumerate(rows):
+        together.setdefault((row[0].modifiers, *(cell.target for cell in row)), []).append(at)
+    results = {}
+    for members in together.values():
+        first = rows[members[0]]
+        part = compare(
+            [_contender(rivals[at], rows[at]) for at in members],
+            [cell.target for cell in first],
+            measure=measure,
+            per_points=per_points,
+            modifiers=first[0].modifiers,
+            edition=setting.edition,
+            phase=setting.phase,
+        )
+        results |= dict(zip(members, zip(part.means, part.unused, strict=True), strict=True))
+    means, unused = zip(*(results[at] for at in range(len(rows))), strict=True)
+    return replace(part, units=tuple(rival.name for rival in rivals), means=means, unused=unused)
+
+
+def _contender(rival: _Rival, row: Sequence[Engagement]) -> Contender:
+    chosen = {cell.target: cell.weapons for cell in row}
+    return Contender(rival.name, chosen.__getitem__, rival.points)
+
+
+def _squads(parts: Iterable[object]) -> list[Squad]:
+    return [part for part in parts if isinstance(part, Squad)]
+
+
+def _entries(text: str, armoury: Armoury, between_names: str) -> list[str]:
+    """A list's entries. `|`, `vs` or a line break parts any two, and names need only a comma."""
+    lines = [plain(line) for line in text.splitlines()]
+    # Where bars part the entries, a line break parts the weapons or groups within one.
     entries = []
-    for entry in pattern(_APART).split(plain(text)):
-        names = not has_stats(entry)
-        if names and not unit_target(context.libraries, entry.strip()):
-            entries += re.split(f"[{between_names}]", entry)
-        else:
-            entries.append(entry)
+    for entry in pattern(_APART).split(("; " if "|" in text else "|").join(filter(None, lines))):
+        entries += _names(entry.strip(" ,;"), armoury, between_names)
     entries = [entry.strip() for entry in entries if entry.strip(" ,;")]
     if len(entries) > MAX_COMPARED:
         raise InputError(f"I compare up to {MAX_COMPARED} at a time, not {len(entries)}.")
     return entries
 
 
-def _entrant(text: str, target: Target, context: Context) -> tuple[Contender, Entrant]:
+def _names(entry: str, armoury: Armoury, between: str) -> list[str]:
+    """An entry's names, unless it is a stat line, or one unit with a list of wargear."""
+    if has_stats(entry) or not re.search(f"[{between}]", entry):
+        return [entry]
+    with suppress(InputError):
+        if armoury.find(entry):
+            return [entry]
+    return re.split(f"[{between}]", entry)
+
+
+def _rival(text: str, armoury: Armoury) -> _Rival:
     """`Plague Marines`, or `Rifles (80 pts): 5x A2 BS3+ S4 AP-1 D1` with or without its title."""
     points = None
     if priced := pattern(_POINTS).search(text):
         points = int(priced[1])
         text = f"{text[: priced.start()]} {text[priced.end() :]}".strip(" ,:")
-    if attacker := context.attacker(text, target):
-
-        def armed(against: Target) -> tuple[Weapon, ...]:
-            return (context.attacker(text, against) or attacker).weapons
-
-        points = points or attacker.points
-        return Contender(attacker.name, armed, points), Entrant(points, (), attacker)
     title = ""
-    if (titled := pattern(_TITLE).fullmatch(text)) and not has_stats(titled[1]):
+    titled = pattern(_TITLE).fullmatch(text)
+    if titled and not has_stats(titled[1]) and not titled[2].strip().isdigit():
         title, text = titled[1].strip(), titled[2]
-    weapons = _typed_weapons(text)
-    if len(weapons) == 1 and title[:1].isdigit():  # "10x Bolter: A2…" is a count, not a title
-        title, weapons = "", _typed_weapons(f"{title} {text}")
-    name = title or " + ".join(f"{weapon.count}x {weapon_label(weapon)}" for weapon in weapons)
-    return Contender(name, weapons, points), Entrant(points, weapons, None)
+    parts = armoury.attackers(text)
+    squads = _squads(parts)
+    if len(parts) == 1 and not squads and title[:1].isdigit():  # "10x Bolter: A2…" is a count
+        title, parts = "", armoury.attackers(f"{title} {text}")
+    if len(squads) == len(parts) and all(squad.points for squad in squads):
+        points = points or sum(squad.points for squad in squads)
+    names = (p.name if isinstance(p, Squad) else f"{p.count}x {weapon_label(p)}" for p in parts)
+    return _Rival(title or " + ".join(names), parts, points)
 
 
 def warm_up() -> None:

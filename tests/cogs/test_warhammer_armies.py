@@ -71,7 +71,7 @@ async def test_a_bad_file_names_the_cause_and_leaves_the_old_library(admin):
 async def test_imported_units_complete_fight_and_are_fought(admin, member):
     await admin.ask("/40k import", file=ROSTER)
     for command, option in [("attack", "weapons"), ("compare", "units"), ("unit", "name")]:
-        assert await member.suggest(f"/40k {command}", option, "sieg") == ["Siege Tank"]
+        assert await member.suggest(f"/40k {command}", option, "sieg") == ["sieg", "Siege Tank"]
     named = await member.ask("/40k attack weapons:marshal target:siege tank")
     typed = await member.ask("/40k attack weapons:A2 WS3+ S10 AP-3 D:3 target:T10 Sv2+ W12")
     assert named.first_line == typed.first_line  # the maul's strike, and no 5++ in melee
@@ -94,8 +94,8 @@ async def test_part_of_a_name_will_do_unless_it_is_a_preset_or_fits_several(admi
     assert (short.refused, short.text) == (False, full.text)
     compared = await admin.ask("/40k compare units:gun vs battle targets:tank, siege")
     assert "Gun crew from warband" in compared.text
-    assert "1x tank T11 Sv2+ W13" in compared.text
-    assert "1x Siege Tank T10" in compared.text
+    assert "1x tank T11 Sv2+ W13" in compared.details
+    assert "1x Siege Tank T10" in compared.details
     await admin.ask("/40k import", file=("more.csv", b"name,points,score\nGun rig,5,1"))
     either = await admin.ask("/40k attack weapons:gun target:marines")
     assert "could be any of Gun rig, Gun crew" in either.first_line
@@ -144,7 +144,7 @@ class TestDownloads:
         return {key: str(site.make_url(f"/{folder}")) for key, folder in folders.items()}
 
     async def test_a_faction_comes_with_its_libraries_and_prices(self, site, admin):
-        assert await admin.suggest("/40k import", "faction", "necr") == ["Necrons"]
+        assert await admin.suggest("/40k import", "faction", "necr") == ["necr", "Necrons"]
         answer = await admin.ask("/40k import faction:necrons")
         assert answer.first_line == "Imported 5 units as Necrons, for this server."
         assert "points manual, version 9.9" in answer.text

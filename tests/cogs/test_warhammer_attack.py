@@ -6,7 +6,7 @@ Tank Hunters,Infantry,200,4x Cannon A1 BS3+ S12 AP-3 D:D6+1,4x T4 Sv3+ W2
 
 
 def row(answer, start):
-    return next(line for line in answer.text.splitlines() if line.startswith(start)).split()
+    return next(line for line in answer.whole.splitlines() if line.startswith(start)).split()
 
 
 async def test_an_attack_is_answered_exactly_and_step_by_step(member):
@@ -14,7 +14,8 @@ async def test_an_attack_is_answered_exactly_and_step_by_step(member):
     assert answer.first_line == "1.42 of 5 slain on average; 0.06% to destroy the unit."
     steps = ("Attacks", "Hits", "Failed saves", "Wasted")
     assert [row(answer, step)[-1] for step in steps] == ["20.00", "13.33", "3.33", "0.00"]
-    assert row(answer, "All") == ["All", "3.333", "1.67", "0", "2", "3", "4", "10"]
+    assert row(answer, "All") == ["All", "3.333", "1.67"]
+    assert ["All", "0", "2", "3", "4", "10"] in map(str.split, answer.details.splitlines())
     assert "10x A2 BS3+ S4 AP-1 D1" in answer.text
     assert answer.footer == "11th edition · Exact"
     assert answer.files["40k-attack.png"].startswith(b"\x89PNG")

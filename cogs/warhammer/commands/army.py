@@ -15,16 +15,13 @@ from cogs.warhammer.replies.libraries import skipped
 from cogs.warhammer.storage import load_settings
 from engine import InputError
 from engine.common.names import suggest
-from engine.warhammer import PRESETS
 from engine.warhammer.armies import army_chart, best_army, read_library
 from engine.warhammer.armies.rules import Detachment
 
 
-async def _foes(call: Call, typed: str) -> list[str | tuple[str, str]]:
+async def _foes(call: Call, typed: str) -> list[str]:
     rosters = [listed.name for listed in await storage.stored(call)]
-    before, item = autocomplete.split_typed(typed)
-    offers = [before + name for name in suggest(item, [*PRESETS, *rosters])]
-    return [*offers, *await autocomplete.imported_units(call, typed)]
+    return [*suggest(typed, rosters, limit=5), *await autocomplete.targets(call, typed)]
 
 
 class ArmyCommands:
@@ -85,7 +82,7 @@ class ArmyCommands:
             detachment=detachment,
             edition=edition or units.edition or (await load_settings(call)).edition,
             against=against,
-            opponents=await storage.libraries_named_in(call, against),
+            opponents=(await storage.armoury_for(call, against)).libraries,
             phase=phase,
             modifiers=modifiers,
             include=include,

@@ -1,31 +1,34 @@
 """`/40k unit` and `/40k buff`."""
 
+from collections.abc import Callable
 from functools import partial
+
+from discord.app_commands import Range
 
 from bot.call import Call
 from bot.commands import calculator, command
+from bot.errors import RefusedError
 from bot.reply import Reply
+from bot.shelves import Packed
 from cogs.warhammer import autocomplete, storage
 from cogs.warhammer.commands.libraries import IMPORT_EXAMPLE
-from cogs.warhammer.replies.units import buffed, datasheets
+from cogs.warhammer.replies.units import buff_reply, sheet_reply
 from cogs.warhammer.storage import LIBRARIES
-from engine.warhammer.units.buffs import state_buff, with_buff
-
-
-async def _any_unit(call: Call, typed: str) -> list[tuple[str, str]]:
-    return autocomplete.unit_offers(typed, list((await storage.visible(call)).values()))
+from engine.warhammer import state_buff, unit_sheet
+from engine.warhammer.armies import Buff, Library
 
 
 class UnitCommands:
-    @calculator(example="/40k unit name:Typhus", complete={"name": _any_unit})
-    async def unit(self, call: Call, name: str) -> Reply:
-        """Show an imported unit: its sizes, prices, defences and weapons.
+    @calculator(example="/40k unit name:Typhus", complete={"name": autocomplete.any_unit})
+    async def unit(self, call: Call, name: Range[str, 1, 600]) -> Reply:
+        """Show an imported unit: its price, defences, abilities, and the shots that destroy it.
 
         Args:
             name: The unit, such as Plague Marines
         """
-        place, library, squad = await storage.find_unit(call, name)
-        return datasheets(squad, library, place)
+        armoury = await storage.armoury_for(call, name, sample=True)
+        edition = (await storage.load_settings(call)).edition
+        return sheet_reply(await call.compute(partial(unit_sheet, armoury, name, edition)), name)
 
     @command(
         example=f"{IMPORT_EXAMPLE}\n"
@@ -34,33 +37,58 @@ class UnitCommands:
             "leader": autocomplete.units_of_library,
             "units": autocomplete.units_of_library,
             "library": autocomplete.library_names,
+            "ability": autocomplete.abilities_of_leader,
         },
         saved=["modifiers"],
     )
     async def buff(
         self,
         call: Call,
-        leader: str,
-        units: str,
-        modifiers: str,
-        library: str | None = None,
+        leader: Range[str, 1, 200],
+        modifiers: Range[str, 1, 2000],
+        units: str = "",
+        library: Range[str, 1, 100] | None = None,
         aura: bool = False,
+        ability: Range[str, 1, 80] = "",
+        switch: bool = False,
     ) -> Reply:
-        """Say what a leader or an aura gives, so that /40k army counts it.
+        """Say what a leader, an aura or any ability gives, so that attacks and armies count it.
 
         Args:
-            leader: The unit that gives the buff
-            units: Who can get it: names, a keyword such as Infantry, or all
-            modifiers: Such as lethal hits, +1 to hit in melee; or none, to remove it
+            leader: The unit that gives the buff, or has the ability
+            modifiers: Such as lethal hits, -1 damage, 5+++; none; or default, to restore an ability
+            units: Who can get it: names, a keyword such as Infantry, or all. By default, itself
             library: The library that holds these units
             aura: It reaches all those units at once, not only the one that is led
+            ability: The ability that this stands in for
+            switch: It counts only when you name it in modifiers
         """
         listed = await storage.chosen(call, library)
-        job = partial(state_buff, await listed.load(), leader, units, modifiers, aura=aura)
-        buff = await call.compute(job, quick=True, cache=False)
         shared = call.is_admin and not listed.own
+        before = await listed.packed()
+        stating = partial(
+            state_buff,
+            leader=leader,
+            units=units,
+            modifiers=modifiers,
+            aura=aura,
+            ability=ability,
+            switch=switch,
+        )
+        say = partial(buff_reply, name=listed.name, copied=not (shared or listed.own))
+        after, reply = await call.compute(partial(_restate, before, stating, say), cache=False)
         shelf = call.server_shelf(LIBRARIES) if shared else call.own_shelf(LIBRARIES)
         async with call.transaction():
-            changed = with_buff(await listed.load(), buff)
-            await shelf.put(listed.name, changed)
-        return buffed(buff, changed, listed.name, copied=not (shared or listed.own))
+            if (await listed.packed()).body != before.body:
+                raise RefusedError("That library changed just now. Ask again.")
+            await shelf.put(listed.name, after)
+        return reply
+
+
+def _restate(
+    packed: Packed[Library],
+    stating: Callable[[Library], tuple[Library, Buff]],
+    say: Callable[[Buff, Library], Reply],
+) -> tuple[Packed[Library], Reply]:
+    library, buff = stating(packed.unpack())
+    return LIBRARIES.pack(library), say(buff, library)

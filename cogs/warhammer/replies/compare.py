@@ -1,57 +1,153 @@
 """The reply to `/40k compare`."""
 
+from collections.abc import Iterator, Mapping
+from functools import partial
 from string import ascii_uppercase
 
-from bot.reply import Reply, bullets, code, facts, plain, section, table
-from cogs.warhammer.replies.attack import not_counted, write_attacker, write_unused
-from engine import Chart
-from engine.common.charts import shorten
-from engine.common.words import series
-from engine.warhammer import Comparison, write_modifiers, write_target, write_weapon
-from engine.warhammer.combat.charts import figures
-from engine.warhammer.notation.targets import target_label
-from engine.warhammer.questions import CompareAnswer, Entrant
+from bot.reply import Change, Reply, bullets, code, facts, plain, section, table
+from cogs.warhammer.replies import abilities
+from engine.common.formatting import figure, series, shorten
+from engine.warhammer import (
+    CompareAnswer,
+    Comparison,
+    Entrant,
+    comparison_chart,
+    target_label,
+    write_modifiers,
+    write_target,
+    write_weapon,
+)
 
 _ACROSS = 3  # units in one table, for a phone
+_SCREEN = 12  # lines for the table and the text under it
 
 
-def compare_reply(answer: CompareAnswer, chart: Chart) -> Reply:
-    comparison, entrants = answer.comparison, answer.entrants
+def compare_reply(answer: CompareAnswer, typed: Mapping[str, str]) -> Reply:
+    """`typed` has the text options, for controls that change a word of one."""
+    comparison, entrants, setting = answer.comparison, answer.entrants, answer.setting
     lettered = list(zip(ascii_uppercase, comparison.units, entrants, strict=False))
-    weapons = [weapon for entrant in entrants for weapon in entrant.weapons]
-    attackers = [entrant.attacker for entrant in entrants if entrant.attacker]
-    notes = [*dict.fromkeys(note for weapon in weapons for note in weapon.notes)]
-    notes += not_counted([*weapons, *(w for each in attackers for w in each.weapons)], attackers)
-    if len(entrants) == 1 and len(weapons) > 1:
-        notes.append("These weapons were read as one unit. To compare them, put | between them.")
-    body = [
-        section(
-            f"Mean {comparison.quantity}",
-            *(_table(comparison, first) for first in range(0, len(entrants), _ACROSS)),
-        ),
-        section(
-            "Read as",
-            *(_entrant(*each) for each in lettered),
-            f"with {code(write_modifiers(answer.modifiers))}" if answer.modifiers else "",
-        ),
+    notes = list(dict.fromkeys(_notes(answer)))
+    own_rules = (name for entrant in entrants for name in entrant.weapons_not_counted)
+    stated = setting.stated.modifiers
+    said = [
+        *([_entrant(*each) for each in lettered] if len(entrants) <= _ACROSS else [_key(answer)]),
+        f"with {code(write_modifiers(stated))}" if stated else "",
+        *abilities.account_lines(answer.account, own_rules),
+        _unused_line(answer),
+        plain(" ".join(notes)),
+    ]
+    said = [line for line in said if line]
+    tables = [_table(comparison, first) for first in range(0, len(entrants), _ACROSS)]
+    whole = section(f"Mean {comparison.quantity}", *tables)
+    fits = len(tables) == 1 and len(comparison.targets) + len(said) <= _SCREEN
+    details = [
+        "" if fits else whole,
+        section("Read as", *(_entrant(*each) for each in lettered)) if tables[1:] else "",
         section("Targets", *(code(write_target(target)) for target in comparison.targets)),
+        *abilities.account_details(answer.account),
         section(
             "Unused",
             bullets(
-                f"{letter}: {write_unused(each)}"
+                f"{letter}: {abilities.write_unused(each)}"
                 for letter, unused in zip(ascii_uppercase, comparison.unused, strict=False)
                 for each in unused
             ),
         ),
-        section("Notes", bullets(notes)),
+        "A target loses no more wounds than it has.",
     ]
-    footer = facts(
-        f"{answer.edition}th edition",
-        "Exact",
-        "A target loses no more wounds than it has",
-        "* is the best" * (len(entrants) > 1),
+    return Reply(
+        _headline(comparison),
+        [whole if fits else _winners(comparison), "\n".join(said)],
+        footer=facts(
+            f"{setting.edition}th edition",
+            "Exact",
+            "" if setting.abilities else "No abilities",
+            "* is the best" if len(entrants) > 1 else "",
+        ),
+        details=details,
+        chart=partial(comparison_chart, comparison),
+        controls=abilities.controls(_buttons(answer, notes, typed), answer.account, setting),
     )
-    return Reply(_headline(comparison), body, footer=footer, chart=chart)
+
+
+def _notes(answer: CompareAnswer) -> Iterator[str]:
+    weapons = [weapon for entrant in answer.entrants for weapon in entrant.typed]
+    yield from answer.setting.notes
+    yield from (note for weapon in weapons for note in weapon.notes)
+    yield from (note for each in answer.comparison.targets for g in each.groups for note in g.notes)
+    if len(answer.entrants) == 1 and len(weapons) > 1:
+        yield "These weapons were read as one unit. To compare them, put | between them."
+
+
+def _unused_line(answer: CompareAnswer) -> str:
+    """The modifiers that did nothing for anyone, and typed abilities that never counted."""
+    unused = answer.comparison.unused
+    never = [
+        each
+        for entrant, row in zip(answer.entrants, unused, strict=True)
+        for each in row
+        if each.weapon in entrant.typed
+        or (
+            each.ability in answer.setting.stated.modifiers
+            and str(each.ability.rule) not in answer.account.relied_on
+            and all(any(other.ability == each.ability for other in some) for some in unused)
+        )
+    ]
+    listed = series(
+        (f"{write_modifiers((each.ability,))} ({each.reason})" for each in never), most=6
+    )
+    return f"**Unused:** {plain(listed)}" if listed else ""
+
+
+def _buttons(answer: CompareAnswer, notes: list[str], typed: Mapping[str, str]) -> list[Change]:
+    comparison, entrants = answer.comparison, answer.entrants
+    phase = entrants[0].phase
+    armed_for = (each for entrant in entrants for unit in entrant.units for each in unit.phases)
+    buttons = abilities.flips(answer.setting, (u for row in comparison.unused for u in row), phase)
+    if not any(entrant.typed for entrant in entrants):
+        buttons += abilities.other_phase(phase, armed_for)
+    if comparison.per_points:
+        buttons.append(Change("Whole units", {"per_points": None}))
+    elif all(entrant.points for entrant in entrants):
+        buttons.append(Change("Per points", {"per_points": True}))
+    if comparison.measure == "wounds":
+        buttons.append(Change("Models slain", {"measure": "slain"}))
+    else:
+        buttons.append(Change("Wounds lost", {"measure": None}))
+    return [
+        *buttons,
+        abilities.other_edition(answer.setting),
+        *abilities.other_readings(notes, typed),
+    ]
+
+
+def _winners(comparison: Comparison) -> str:
+    """Who is best against what, where the whole table would not fit the screen."""
+    won: dict[str, list[str]] = {}
+    for number, target in enumerate(comparison.targets):
+        best = comparison.best(number)
+        mean = figure(comparison.means[best[0]][number])
+        letters = ", ".join(ascii_uppercase[unit] for unit in best)
+        won.setdefault(letters, []).append(f"{shorten(target_label(target), 30)} {mean}")
+    lines = (f"**{letters}:** {plain(', '.join(each))}" for letters, each in won.items())
+    return section(f"Most {comparison.quantity}", *lines)
+
+
+def _key(answer: CompareAnswer) -> str:
+    named = zip(ascii_uppercase, answer.comparison.units, strict=False)
+    return " · ".join(f"**{letter}** {plain(shorten(name, 40))}" for letter, name in named)
+
+
+def _entrant(letter: str, name: str, entrant: Entrant) -> str:
+    points = f" ({entrant.points} pts)" if entrant.points else ""
+    lines = code("; ".join(map(write_weapon, entrant.typed))) if entrant.typed else ""
+    if entrant.units:
+        units = series(f"{unit.name} from {unit.library}" for unit in entrant.units)
+        title = "" if name.startswith(entrant.units[0].name) else f"{name}: "
+        phase = entrant.phase or "both phases"
+        return f"**{letter}** {plain(f'{title}{units}, {phase}')}{points} {lines}".strip()
+    title = "" if name.startswith(f"{entrant.typed[0].count}x ") else f" {plain(name)}"
+    return f"**{letter}**{title}{points} {lines}"
 
 
 def _headline(comparison: Comparison) -> str:
@@ -60,7 +156,7 @@ def _headline(comparison: Comparison) -> str:
         mean, target = max(
             zip(comparison.means[0], map(target_label, comparison.targets), strict=True)
         )
-        return f"{names[0]} does most against {target}: {figures(mean)} {comparison.quantity}."
+        return f"{names[0]} does most against {target}: {figure(mean)} {comparison.quantity}."
     wins, count = comparison.wins, len(comparison.targets)
     leaders = [unit for unit, won in enumerate(wins) if won == max(wins)]
     who = series((names[unit] for unit in leaders), most=3)
@@ -68,7 +164,7 @@ def _headline(comparison: Comparison) -> str:
     best += " for the points" if comparison.per_points else ""
     if count == 1:
         mean, target = comparison.means[leaders[0]][0], target_label(comparison.targets[0])
-        return f"{best} against {target}: {figures(mean)} {comparison.quantity}."
+        return f"{best} against {target}: {figure(mean)} {comparison.quantity}."
     return f"{best} against {max(wins)} of {count} targets."
 
 
@@ -77,15 +173,7 @@ def _table(comparison: Comparison, first: int) -> str:
     rows = [["", *(ascii_uppercase[unit] for unit in units)]]
     for number, target in enumerate(comparison.targets):
         best = comparison.best(number) if len(comparison.units) > 1 else []
-        cells = ("*" * (unit in best) + figures(comparison.means[unit][number]) for unit in units)
+        means = [(unit, figure(comparison.means[unit][number])) for unit in units]
+        cells = (f"*{mean}" if unit in best else mean for unit, mean in means)
         rows.append([shorten(target_label(target), 30), *cells])
     return table(rows)
-
-
-def _entrant(letter: str, name: str, entrant: Entrant) -> str:
-    points = f" ({entrant.points} pts)" if entrant.points else ""
-    if entrant.attacker:
-        return f"**{letter}** {plain(write_attacker(entrant.attacker))}{points}"
-    lines = "; ".join(map(write_weapon, entrant.weapons))
-    title = "" if name.startswith(f"{entrant.weapons[0].count}x ") else f" {plain(name)}"
-    return f"**{letter}**{title}{points} {code(lines)}"

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from bot.reply import File, Reply, bullets, code, plain, section, table
+from cogs.warhammer.replies.units import describe_buff
 from cogs.warhammer.storage import SAMPLE, Listed
 from engine.common.names import fold
 from engine.common.words import counted, series
-from engine.warhammer.armies import Buff, Import, Library, Loadout, Unit
+from engine.warhammer.armies import Import, Library, Loadout, Unit
 
 _NAMES_SHOWN = 6
 _UNITS_SHOWN = 15
@@ -119,9 +120,3 @@ def listing(libraries: Sequence[tuple[Listed, Library]], default: str | None) ->
             "Add one with `/40k import`.",
         ],
     )
-
-
-def describe_buff(buff: Buff) -> str:
-    if buff.aura:
-        return f"{buff.source}’s aura gives {buff.modifiers} to {series(buff.units)}."
-    return f"{buff.source} gives {buff.modifiers} while leading {series(buff.units)}."

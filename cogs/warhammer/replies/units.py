@@ -1,71 +1,119 @@
 """The replies to `/40k unit` and `/40k buff`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from bot.reply import Reply, bullets, code, facts, plain, section, table
-from cogs.warhammer.replies.libraries import describe_buff, figure, prices
-from engine.common.words import counted, series
+from bot.reply import Change, Reply, bullets, code, facts, plain, section, table
+from cogs.warhammer.replies.abilities import other_readings
+from cogs.warhammer.replies.attack import stat_lines
+from engine.common.formatting import counted, series
+from engine.warhammer import Defence, Pick, Profile, RuleLine, Sheet
 from engine.warhammer.armies import Buff, Library, Loadout, Unit
-from engine.warhammer.units.library import Defence, Pick, Profile
+
+_STATES = {"counted": "Counted", "switch": "Switches", "not counted": "Not counted"}
 
 
-def buffed(buff: Buff, library: Library, name: str, *, copied: bool) -> Reply:
+def describe_buff(buff: Buff) -> str:
+    who = f"{buff.source}’s {buff.name}" if buff.name else buff.source
+    gives = buff.modifiers or "nothing"
+    if buff.aura:
+        text = f"{who}{'' if buff.name else '’s aura'} gives {gives} to {series(buff.units)}"
+    elif buff.units == (buff.source,):
+        text = f"{who} gives {gives}" if buff.name else f"{who} has {gives}"
+    elif not buff.modifiers:
+        text = f"{who} gives nothing to {series(buff.units)}"
+    else:
+        text = (
+            f"{who} gives {gives} while leading {series(u for u in buff.units if u != buff.source)}"
+        )
+    return f"{text}, when you name it in modifiers." if buff.switch else f"{text}."
+
+
+def buff_reply(buff: Buff, library: Library, name: str, *, copied: bool) -> Reply:
     source = next(unit for unit in library.units if unit.name == buff.source)
-    strangers = [unit for unit in buff.units if unit not in source.bodyguards]
+    strangers = [unit for unit in buff.units if unit not in (*source.bodyguards, source.name)]
     notes = []
     if buff.modifiers and source.bodyguards and strangers and not buff.aura:
         notes.append(
             f"I had not read that {source.name} can join {series(strangers)}; now I allow it."
         )
+    if buff.modifiers and source.bodyguards and buff.units == (source.name,):
+        notes.append("That is for itself alone. For a unit that it leads, give units too.")
     if copied:
         notes.append(f"Only admins change the server’s library, so you now have your own {name}.")
     others = [each for each in library.buffs if each.source == buff.source and each != buff]
+    restored = buff.name and buff not in library.buffs
     return Reply(
-        describe_buff(buff)
-        if buff.modifiers
-        else f"{buff.source} gives nothing to {series(buff.units)}.",
-        [bullets(notes), section("Also", bullets(map(describe_buff, others)))],
-        footer=facts(f"Library: {name}", "/40k army now decides who leads whom by this"),
+        f"{buff.source}’s {buff.name} is as printed again." if restored else describe_buff(buff),
+        [bullets(notes), section("Also", bullets(map(describe_buff, others[:8])))],
+        footer=facts(f"Library: {name}"),
     )
 
 
-def datasheets(squad: Sequence[Pick], library: Library, place: str) -> Reply:
+def sheet_reply(sheet: Sheet, typed: str) -> Reply:
     def price(pick: Pick) -> str:
         size = f" for {counted(pick.loadout.size, 'model')}" if pick.loadout.size > 1 else ""
         return f"{pick.unit.name}: {counted(pick.loadout.price(1), 'point')}{size}."
 
-    edition = f", {library.edition}th edition" if library.edition else ""
+    edition = f", {sheet.edition}th edition" if sheet.edition else ""
+    datasheets = [block for pick in sheet.members for block in _datasheet(pick)]
+    datasheets.append(section("Buffs", bullets(map(describe_buff, sheet.buffs))))
+    said = [*_summary(sheet), *map(plain, sheet.notes)]
+    guns = section("The guns", *(code(f"{gun} {line}") for gun, line, _ in sheet.shots))
+    armed = any(pick.loadout.armed for pick in sheet.members)
+    controls = [Change("Compare", {"units": typed}, command="40k compare")] if armed else []
     return Reply(
-        " ".join(map(price, squad)),
-        [block for pick in squad for block in _datasheet(pick, library)],
-        footer=facts(
-            f"Library: {place}{edition}", "Default wargear" * (library.source == "catalogue")
-        ),
+        " ".join(map(price, sheet.members)),
+        [_shots(sheet), "\n".join(said)] if sheet.shots else [*datasheets, *said],
+        details=[*datasheets, section("Abilities", bullets(map(_rule, sheet.rules))), guns]
+        if sheet.shots
+        else [],
+        footer=facts(f"Library: {sheet.library}{edition}"),
+        controls=[*controls, *other_readings(sheet.notes, {"name": typed})],
     )
 
 
-def _datasheet(pick: Pick, library: Library) -> list[str]:
+def _summary(sheet: Sheet) -> Iterator[str]:
+    if sheet.target:
+        yield code(stat_lines(sheet.target))
+    for state, heading in _STATES.items():
+        if names := series((rule.name for rule in sheet.rules if rule.state == state), most=12):
+            yield f"**{heading}:** {plain(names)}"
+    if sheet.outdated:
+        yield plain(f"Import {sheet.library} again to add abilities and wargear.")
+
+
+def _shots(sheet: Sheet) -> str:
+    rows = ((gun, shots or "too many") for gun, _, shots in sheet.shots)
+    return section("Shots to destroy it, half the time", table(rows))
+
+
+def _rule(rule: RuleLine) -> str:
+    conditions = f" ({'; '.join(rule.conditions)})" if rule.conditions else ""
+    gives = f"{rule.gives}{conditions}" if rule.gives else "not counted"
+    return f"{rule.name}{', a switch' if rule.state == 'switch' else ''}: {gives}"
+
+
+def _datasheet(pick: Pick) -> list[str]:
     unit, loadout = pick.unit, pick.loadout
     carried = {mode: None for m in loadout.models for gear in m.wargear for mode in gear.modes}
     about = {
         "Role": unit.role,
-        "Score": "" if loadout.score is None else figure(loadout.score),
-        "Damage": "" if loadout.damage is None else figure(loadout.damage),
+        "Score": "" if loadout.score is None else f"{loadout.score:.12g}",
+        "Damage": "" if loadout.damage is None else f"{loadout.damage:.12g}",
         "Copies owned": "" if unit.owned is None else str(unit.owned),
         "Keywords": ", ".join(unit.keywords),
         "Supports" if unit.attaches_as == "support" else "Leads": series(unit.bodyguards, most=20),
-        "Not counted": ", ".join(unit.abilities),
+        "Enhancement": loadout.enhancement,
+        "Rules": ", ".join(unit.abilities),
     }
-    buffs = [buff for buff in library.buffs if unit.name in (buff.source, *buff.units)]
     return [
         _loadouts(unit),
         section("Models", *_models(loadout), code(loadout.defence) if loadout.defence else ""),
         section(
             "Weapons", _weapons(carried), *map(code, filter(None, loadout.weapons.split("; ")))
         ),
-        section("Other weapons", _weapons(unit.other_weapons)),
+        section("Other weapons", _weapons(m for m in unit.other_weapons if m not in carried)),
         "\n".join(f"**{heading}:** {plain(text)}" for heading, text in about.items() if text),
-        section("Buffs", bullets(map(describe_buff, buffs))),
     ]
 
 
@@ -73,14 +121,17 @@ def _loadouts(unit: Unit) -> str:
     rising = any(len(loadout.points) > 1 for loadout in unit.loadouts)
     if len(unit.loadouts) == 1 and not rising:
         return ""
-    rows = [(loadout.label or unit.name, prices(loadout)) for loadout in unit.loadouts]
+    rows = [
+        (loadout.label or unit.name, "/".join(map(str, loadout.points)))
+        for loadout in unit.loadouts
+    ]
     return table([("Loadout", "Points by copy" if rising else "Points"), *rows])
 
 
 def _models(loadout: Loadout) -> Iterator[str]:
     for models in loadout.models:
         weapons = dict.fromkeys(
-            f"{gear.count} × " * (gear.count > 1) + gear.modes[0].name.partition(" - ")[0]
+            (f"{gear.count} × " if gear.count > 1 else "") + gear.modes[0].name.partition(" - ")[0]
             for gear in models.wargear
         )
         stats = code(_stat_line(models.defence)) if models.defence else ""

@@ -6,7 +6,7 @@ from engine.warhammer.armies.planner import Plan, best_army
 from engine.warhammer.importing.files import read_library
 from engine.warhammer.importing.report import Import
 from engine.warhammer.importing.sample import sample_library
-from engine.warhammer.units.fighting import Attacker, unit_attacker, unit_target
+from engine.warhammer.units.attackers import Attacker, unit_attacker, unit_target
 from engine.warhammer.units.library import Buff, Library, Loadout, Unit
 
 __all__ = [

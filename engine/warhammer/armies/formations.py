@@ -28,44 +28,44 @@ def formations(
     picks: Sequence[Pick], buffs: Sequence[Buff], rules: Rules, scorer: Scorer
 ) -> list[Formation]:
     present = {pick.unit.name for pick in picks}
-    given = {buff: parse_modifiers(buff.modifiers) for buff in buffs if buff.source in present}
+    given = [buff for buff in buffs if buff.source in present and _adds_to_attacks(buff)]
     reaching: dict[str, list[Buff]] = {}
     for buff in given:
         for name in buff.units:
             reaching.setdefault(name, []).append(buff)
 
-    def value(members: Sequence[Pick], active: Sequence[Buff]) -> float:
-        total = 0.0
-        for pick in members:  # a leader's buff is for the whole unit, himself included
-            felt = (buff for buff in active if not buff.aura or pick.unit.name in buff.units)
-            total += scorer.score(pick, tuple(each for buff in felt for each in given[buff]))
-        return total
-
     found = []
-    for count, (members, led, auras) in enumerate(_candidates(picks, reaching, rules)):
+    for count, (members, own, auras) in enumerate(_candidates(picks, reaching, rules)):
         if count >= MAX_FORMATIONS:
             raise InputError(
                 f"Those leaders and auras combine in more than {MAX_FORMATIONS:,} ways. "
                 "Exclude some units, or remove some buffs."
             )
-        active = (*led, *auras)
-        score = value(members, active)
-        if all(score > value(members, [b for b in active if b is not aura]) for aura in auras):
-            found.append(Formation(members, active, score))
+        buffed = own or auras
+        score = scorer.squad_score(members, auras) if buffed else sum(map(scorer.score, members))
+        fewer = ([other for other in auras if other is not aura] for aura in auras)
+        if all(score > scorer.squad_score(members, some) for some in fewer):
+            found.append(Formation(members, (*own, *auras), score))
     return _without_idle_characters(found, rules)
+
+
+def _adds_to_attacks(buff: Buff) -> bool:
+    given = parse_modifiers(buff.modifiers)
+    return not buff.switch and any(each.side == "attacker" for each in given)
 
 
 def _candidates(
     picks: Sequence[Pick], reaching: dict[str, list[Buff]], rules: Rules
 ) -> Iterator[tuple[tuple[Pick, ...], list[Buff], tuple[Buff, ...]]]:
-    """Each squad, with the buffs of its characters and each set of the auras that may reach it."""
+    """Each squad, with its own members' buffs and each set of other auras that may reach it."""
     for members in _squads(picks, reaching, rules):
         names = [pick.unit.name for pick in members]
-        led = [b for b in reaching.get(names[0], ()) if not b.aura and b.source in names[1:]]
-        auras = {buff: None for name in names for buff in reaching.get(name, ()) if buff.aura}
+        near = {buff: None for name in names for buff in reaching.get(name, ())}
+        own = [buff for buff in near if buff.source in names]
+        auras = [buff for buff in near if buff.aura and buff.source not in names]
         for size in range(len(auras) + 1):
             for some in combinations(auras, size):
-                yield members, led, some
+                yield members, own, some
 
 
 def _squads(
@@ -80,7 +80,7 @@ def _squads(
         if _must_attach(body, rules):
             continue
         name = body.unit.name
-        buffing = {buff.source for buff in reaching.get(name, ()) if not buff.aura}
+        buffing = {buff.source for buff in reaching.get(name, ()) if not buff.aura} - {name}
         joining = [
             pick
             for character, loadouts in characters.items()

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from engine import InputError
 from engine.common.names import fold, quoted
 from engine.warhammer.notation.targets import parse_target
 from engine.warhammer.profiles import Target
-from engine.warhammer.units.fighting import as_target, unit_target
+from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.library import Library
+from engine.warhammer.units.resolving import Armoury
+from engine.warhammer.units.squads import Squad, roster_squads
 
 MAX_TARGETS = 40
 DEFAULT_TARGET = "marines"
@@ -31,11 +34,15 @@ class Foe:
 
 def read_foes(text: str, libraries: Mapping[str, Library]) -> tuple[Foe, ...]:
     """`marines`, `70% marines, 30% tank`, a stat line, a unit's name, or a roster's."""
+    armoury = Armoury(libraries)
     text = " ".join(text.split())
     if not fold(text):
         raise InputError("Say what the army is against, such as marines.")
-    if whole := _imported(text, libraries):
+    if whole := _army(text, libraries):
         return _shared(whole)
+    with suppress(InputError):  # a unit's wargear is a list too
+        if _weighed(text)[1] is None and (squad := armoury.find(text)):
+            return _shared([(as_target(squad), 1)])
     pieces = _pieces(text, ",;")
     if not all(weight is not None for _, weight in pieces):  # a semicolon joins a mixed unit
         pieces = _pieces(text, ",")
@@ -47,7 +54,7 @@ def read_foes(text: str, libraries: Mapping[str, Library]) -> tuple[Foe, ...]:
         mix = [
             (foe.target, foe.share * (1 if weight is None else weight))
             for name, weight in pieces
-            for foe in _shared(_imported(name, libraries) or [(parse_target(name), 1)])
+            for foe in _shared(_army(name, libraries) or [(as_target(armoury.target(name)), 1)])
         ]
     except InputError as error:
         try:  # the commas may be within one stat line
@@ -71,17 +78,16 @@ def _weighed(piece: str) -> tuple[str, float | None]:
     return piece, None
 
 
-def _imported(name: str, libraries: Mapping[str, Library]) -> list[tuple[Target, float]]:
-    """An imported army's units, each weighted by its points, or one imported unit."""
+def _army(name: str, libraries: Mapping[str, Library]) -> list[tuple[Target, float]]:
+    """An imported army's units, each weighted by its points."""
     for key, library in libraries.items():
         if fold(key) == fold(name) and library.source != "catalogue":
             if library.roster:
-                return list(
-                    zip(map(as_target, library.fielded()), library.squad_points(), strict=True)
-                )
-            return [(as_target([pick]), pick.loadout.price(1)) for pick in library.picks()]
-    target = unit_target(libraries, name)
-    return [(target, 1)] if target else []
+                targets = map(as_target, roster_squads(library))
+                return list(zip(targets, library.squad_points(), strict=True))
+            squads = (Squad((pick,), library) for pick in library.picks())
+            return [(as_target(squad), squad.points) for squad in squads]
+    return []
 
 
 def _shared(weighted: Sequence[tuple[Target, float]]) -> tuple[Foe, ...]:

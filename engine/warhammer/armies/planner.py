@@ -74,6 +74,7 @@ def best_army(
     wishes = read_wishes(picks, include, exclude, owned)
     situation = parse_modifiers(modifiers) if modifiers else ()
     scorer = Scorer(
+        library,
         _measure(picks, compute=bool(against or phase or modifiers)),
         read_foes(against or DEFAULT_TARGET, (opponents or {}) if against else {}),
         phase=phase,

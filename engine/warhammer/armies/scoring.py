@@ -1,20 +1,25 @@
 """What each unit is worth: the table's own figure, or the wounds that it should take off the foe.
 
 Computed damage is one round of shooting plus one of melee, each against a fresh target, averaged
-over the mix. A buff is valued by attacking again with its modifiers. It raises a table's own
-figure in proportion to the damage.
+over the mix. A buff is valued by attacking again, as `/40k attack` would with it. It raises a
+table's own figure in proportion to the damage.
 """
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 from typing import Literal
 
 from engine import InputError
 from engine.common.errors import blaming
 from engine.warhammer.armies.opponents import Foe
 from engine.warhammer.profiles import Modifiers, Phase
-from engine.warhammer.units.fighting import Fight
-from engine.warhammer.units.library import PHASES, Pick
+from engine.warhammer.units.arming import Aim
+from engine.warhammer.units.engagement import engage
+from engine.warhammer.units.library import PHASES, Buff, Library, Pick
+from engine.warhammer.units.rulebook import buff_name
+from engine.warhammer.units.squads import Squad
 
 Measure = Literal["score", "damage", "computed"]
 
@@ -22,6 +27,7 @@ Measure = Literal["score", "damage", "computed"]
 class Scorer:
     def __init__(
         self,
+        library: Library,
         measure: Measure,
         foes: Sequence[Foe],
         *,
@@ -30,10 +36,12 @@ class Scorer:
         edition: Literal[10, 11],
         deadline: float,
     ) -> None:
-        self.measure, self.foes = measure, foes
+        self.library, self.measure, self.foes = library, measure, foes
         self._phases = (phase,) if phase else PHASES
         self._modifiers, self._edition, self._deadline = modifiers, edition, deadline
-        self._damage: dict[tuple[Pick, Modifiers], float] = {}
+        self._damage: dict[tuple[tuple[Pick, ...], frozenset[str]], dict[Pick, float]] = {}
+        self._unaided = replace(library, buffs=()) if library.buffs else library
+        self._alone: dict[Pick, float] = {}
 
     def stated(self, pick: Pick) -> float | None:
         figures = {"score": pick.loadout.score, "damage": pick.loadout.damage}
@@ -46,32 +54,53 @@ class Scorer:
         datasheet = any(models.defence for models in pick.loadout.models)
         return self.measure != "score" and (pick.loadout.armed or datasheet)
 
-    def score(self, pick: Pick, buffs: Modifiers = ()) -> float:
+    def score(self, pick: Pick) -> float:
+        """Alone, and with no buff."""
         stated = self.stated(pick)
-        if stated is None:
-            return self.damage(pick, buffs)
-        if not buffs or not (unaided := self.damage(pick, ())):
-            return stated
-        return stated * self.damage(pick, buffs) / unaided
+        return self._unaided_damage(pick) if stated is None else stated
 
-    def damage(self, pick: Pick, buffs: Modifiers) -> float:
-        if (pick, buffs) not in self._damage:
-            if time.monotonic() > self._deadline:
-                raise InputError(
-                    "That is too many units, buffs and targets to score in time. "
-                    "Use fewer targets, or exclude some units."
-                )
-            with blaming(pick.title):
-                self._damage[pick, buffs] = self._attack(pick, self._modifiers + buffs)
-        return self._damage[pick, buffs]
-
-    def _attack(self, pick: Pick, modifiers: Modifiers) -> float:
+    def squad_score(self, members: tuple[Pick, ...], auras: Sequence[Buff] = ()) -> float:
+        """With the buffs of its own members, and within range of `auras`."""
+        key = members, frozenset(map(buff_name, auras))
+        if key not in self._damage:
+            self._damage[key] = self._attack(Squad(members, self.library), key[1])
         total = 0.0
-        for foe in self.foes:
-            for phase in self._phases:
-                fight = Fight(foe.target, phase, modifiers, self._edition)
-                total += foe.share * fight.damage(fight.weapons(pick))
+        for pick, damage in self._damage[key].items():
+            if (stated := self.stated(pick)) is None:
+                total += damage
+            else:
+                unaided = self._unaided_damage(pick)
+                total += stated * damage / unaided if unaided else stated
         return total
+
+    def _unaided_damage(self, pick: Pick) -> float:
+        if pick not in self._alone:
+            self._alone[pick] = self._attack(Squad((pick,), self._unaided), frozenset())[pick]
+        return self._alone[pick]
+
+    def _attack(self, squad: Squad, switches: frozenset[str]) -> dict[Pick, float]:
+        """Each member's damage, against a fresh target."""
+        if time.monotonic() > self._deadline:
+            raise InputError(
+                "That is too many units, buffs and targets to score in time. "
+                "Use fewer targets, or exclude some units."
+            )
+        totals = dict.fromkeys(squad.members, 0.0)
+        with blaming(squad.name):
+            for foe, phase in product(self.foes, self._phases):
+                [volley] = engage(
+                    squad,
+                    foe.target,
+                    phase=phase,
+                    modifiers=self._modifiers,
+                    edition=self._edition,
+                    switches=switches,
+                    abilities=False,
+                ).volleys
+                aim = Aim(foe.target, phase, self._modifiers, self._edition)
+                for pick, weapons in volley.by_member.items():
+                    totals[pick] += foe.share * aim.damage(weapons)
+        return totals
 
 
 def rating(damage: float, weakest: float, strongest: float) -> int:

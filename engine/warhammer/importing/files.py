@@ -15,7 +15,7 @@ from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.importing.rosters import read_roster
 from engine.warhammer.importing.tables import read_army_table
 from engine.warhammer.notation.weapons import parse_weapons
-from engine.warhammer.units.fighting import weapon_of
+from engine.warhammer.units.arming import weapon_of
 from engine.warhammer.units.library import Library, Models, Profile, Unit, Wargear
 
 MAX_FILES = 20

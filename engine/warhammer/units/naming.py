@@ -1,17 +1,14 @@
-"""Units as players name them: `plague marine`, `10 Plague Marines`, `Boyz + Warboss from Orks`."""
+"""Lists of one library's units, as in `Typhus, 2 Plague Marines` or `Infantry`."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from engine import InputError
 from engine.common.names import fold, quoted, unknown
-from engine.warhammer.units.library import MAX_NAME, Library, Pick, Unit
+from engine.warhammer.units.library import MAX_NAME, Pick
 
-_MOST_ATTACHED = 4
-_MOST_ITEMS = 48
-_ITEM = re.compile(r" vs\.? |(?:(?! vs\.? )[^,;|+])+")
 _COUNT = re.compile(r"(\d{1,6})(?: ?[x×*] ?| )(.+)|(.+?) ?(?: x|[×*:=]) ?(\d{1,6})", re.IGNORECASE)
 
 
@@ -34,53 +31,6 @@ def _short_key(name: str) -> str:
 def name_key(name: str) -> str:
     """A name as players and sources agree on it: they differ in case, plurals and hyphens."""
     return _short_key(name) if len(name) <= 2 * MAX_NAME else _short_key.__wrapped__(name)
-
-
-def unit_names(library: Library) -> list[str]:
-    """Every name to offer for a library: units, their loadouts, and a roster's attached units."""
-    names = [name for pick in library.picks() for name in (pick.unit.name, pick.title)]
-    return list(dict.fromkeys([*names, *(" + ".join(squad) for squad in library.roster)]))
-
-
-def find_squad(libraries: Mapping[str, Library], text: str) -> tuple[str, list[Pick]] | None:
-    """The first library to hold the unit that `text` names, with any characters added by `+`."""
-    if len(text) > _MOST_ATTACHED * MAX_NAME:
-        return None
-    name, _, place = text.rpartition(" from ")
-    named = {key: value for key, value in libraries.items() if fold(key) == fold(place)}
-    for wanted, shelf in ((name, named), (text, libraries)):
-        for key, library in shelf.items():
-            for parts in ([wanted], wanted.split("+", _MOST_ATTACHED)):
-                picks = [_exactly(library, part) for part in parts]
-                if all(picks):
-                    return key, list(filter(None, picks))
-    return None
-
-
-def _exactly(library: Library, text: str) -> Pick | None:
-    """A unit's name alone means its first loadout, and a number with it is a size."""
-    text = " ".join(text.split())
-    counted = _COUNT.fullmatch(text)
-    for unit in library.units:
-        if name_key(unit.name) not in name_key(text):
-            continue
-        for loadout in unit.loadouts:
-            if name_key(text) in _spellings(Pick(unit, loadout)) | {name_key(unit.name)}:
-                return Pick(unit, loadout)
-    if counted:
-        size, name = int(counted[1] or counted[4]), counted[2] or counted[3]
-        for unit in library.units:
-            if name_key(unit.name) == name_key(name) and unit.loadouts[0].size:
-                return _at_size(unit, size)
-    return None
-
-
-def _at_size(unit: Unit, size: int) -> Pick:
-    for loadout in unit.loadouts:
-        if loadout.size == size:
-            return Pick(unit, loadout)
-    sizes = " or ".join(dict.fromkeys(str(loadout.size) for loadout in unit.loadouts))
-    raise InputError(f"I have {unit.name} at a size of {sizes}, not {size}.")
 
 
 def _spellings(pick: Pick) -> set[str]:
@@ -143,22 +93,6 @@ def complete_name(part: str, names: Collection[str]) -> str:
     if not found:
         raise unknown(part, names, "unit")
     return found[0]
-
-
-def spelled_out(text: str, names: Collection[str], *, meant: Callable[[str], bool]) -> str:
-    """`text`, with the full name for each item that is part of one, unless it is `meant` as is."""
-    keys, said = {name: name_key(name) for name in names}, name_key(text)
-
-    def in_full(item: re.Match[str]) -> str:
-        name = _uncounted(item[0].strip())[0]
-        words = [name_key(word) for word in fold(name).split()]
-        likely = (each for each, key in keys.items() if all(word in key for word in words))
-        found = _holding(name, likely) if words and not meant(name) else []
-        if not found or any(keys[each] in said for each in found):
-            return item[0]
-        return item[0].replace(name, complete_name(name, found), 1)
-
-    return _ITEM.sub(in_full, text, count=_MOST_ITEMS)
 
 
 def _holding(part: str, names: Iterable[str]) -> list[str]:

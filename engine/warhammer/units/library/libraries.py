@@ -82,15 +82,21 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Buff:
-    """Modifiers that `source` gives to the one of `units` that it joins or, as an aura, to all."""
+    """Modifiers that `source` gives to the one of `units` that it joins or, as an aura, to all.
+
+    A source that is among its own `units` has them itself. With a `name`, the buff stands in for
+    the source's ability of that name, and with no modifiers it rules that ability out.
+    """
 
     source: str
     units: tuple[str, ...]
     modifiers: str  # as `/40k attack` takes them
     aura: bool = False
+    name: str = ""
+    switch: bool = False  # it counts only when the player names it
 
     def __post_init__(self) -> None:
-        check_text(self.modifiers)
+        check_text(self.modifiers, self.name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,11 +68,10 @@ def test_a_unit_as_a_target_loses_its_rank_and_file_first():
     }
 
 
-def test_only_a_whole_name_is_a_unit():
+def test_a_preset_or_a_stat_line_is_no_unit():
     assert unit_target(LIBRARIES, "tank") is None
     assert unit_target(LIBRARIES, "5x T4 Sv3+ W2") is None
-    with pytest.raises(InputError, match="a size of 5 or 10, not 7"):
-        unit_target(LIBRARIES, "7 Wardens")
+    assert unit_target(LIBRARIES, "7 Wardens").models == 7
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,26 @@
+"""What every question about units needs: the libraries that it names, and the edition."""
+
+from typing import Literal
+
+from bot.call import Call
+from cogs.warhammer import storage
+from engine.warhammer import Context, Phase
+
+
+async def context_for(
+    call: Call,
+    *texts: str | None,
+    modifiers: str = "",
+    phase: Phase | None = None,
+    edition: Literal[10, 11] | None = None,
+    abilities: bool = True,
+) -> Context:
+    """`texts` are the options that may name imported units. The result is only for a job."""
+    return Context(
+        modifiers=modifiers,
+        phase=phase,
+        edition=edition,
+        usual_edition=(await storage.load_settings(call)).edition,
+        abilities=abilities,
+        armoury=await storage.armoury_for(call, *texts, edition=edition),
+    )

@@ -1,0 +1,134 @@
+"""How replies tell of units' rules, and the controls that flip them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from bot.reply import Change, Menu, bullets, plain, section
+from engine.common.formatting import series, shorten
+from engine.warhammer import Account, Note, Phase, Rule, Setting, Switch, Unused, write_modifiers
+
+_MENU_SIZE = 25
+_LABEL_LENGTH = 100
+_BUTTONS_IN_A_ROW = 5
+_NAMES_SHOWN = 6
+# What players flip, with the label that takes it away again.
+_FLIPS = {
+    Rule.COVER: "No cover",
+    Rule.HALF_RANGE: "Full range",
+    Rule.CHARGED: "No charge",
+    Rule.STATIONARY: "Moved",
+}
+
+
+def account_lines(account: Account, others_not_counted: Iterable[str] = ()) -> list[str]:
+    """A line each for what counted, what is off, and what did not count."""
+    counted = [f"{_whose(each.side)}{each.name} ({each.gives})" for each in account.counted]
+    if len(", ".join(counted)) > 200:
+        counted = [f"{_whose(each.side)}{each.name}" for each in account.counted]
+    names = {(each.name, each.side) for each in account.counted}
+    off = [
+        f"{_whose(each.side)}{each.name}"
+        for each in account.switches
+        if each.own and not each.on and not (each.rivals and (each.name, each.side) in names)
+    ]
+    unread = [
+        *(f"{_whose(each.side)}{each.name}" for each in account.not_counted),
+        *others_not_counted,
+    ]
+    lines = {
+        "Counted": series(counted, most=12),
+        "Off": series(off, most=_NAMES_SHOWN),
+        "Not counted": series(unread, most=20),
+        "No effect here": series(each.name for each in account.idle),
+    }
+    said = [f"**{heading}:** {plain(text)}" for heading, text in lines.items() if text]
+    if account.outdated:
+        said.append(plain(f"Import {series(account.outdated)} again to add abilities and wargear."))
+    return said
+
+
+def account_details(account: Account) -> list[str]:
+    own = [each for each in account.switches if each.own and not each.on]
+    return [
+        section(
+            "Abilities counted",
+            bullets(f"{_whose(each.side)}{each.name}: {each.gives}" for each in account.counted),
+        ),
+        section(
+            "Off until you name them in modifiers",
+            bullets(
+                f"{_whose(each.side)}{each.name}: {each.gives}. Needs: {'; '.join(each.needs)}"
+                for each in own
+            ),
+        ),
+        "State what an ability does with `/40k buff`." if account.not_counted else "",
+    ]
+
+
+def write_unused(unused: Unused) -> str:
+    owner = f"{unused.weapon.name}, " if unused.weapon and unused.weapon.name else ""
+    return f"{owner}{write_modifiers((unused.ability,))}: {unused.reason}"
+
+
+def flips(setting: Setting, unused: Iterable[Unused], phase: Phase | None) -> list[Change]:
+    """Cover, whatever else a weapon is waiting for, and whichever of those are on."""
+    wanted = {each.needs for each in unused} | ({Rule.COVER} if phase != "melee" else set())
+    stated = setting.stated
+    return [
+        Change(
+            undo if stated.has(rule) else str(rule).capitalize(),
+            {"modifiers": stated.flipped(rule) or None},
+        )
+        for rule, undo in _FLIPS.items()
+        if rule in wanted or stated.has(rule)
+    ]
+
+
+def other_edition(setting: Setting) -> Change:
+    other = 10 if setting.edition == 11 else 11
+    return Change(f"{other}th edition", {"edition": other})
+
+
+def other_phase(phase: Phase | None, armed_for: Iterable[Phase]) -> list[Change]:
+    others = dict.fromkeys(each for each in armed_for if each != phase)
+    return [Change(each.capitalize(), {"phase": each}) for each in others]
+
+
+def other_readings(notes: Iterable[str], typed: Mapping[str, str]) -> Iterator[Change]:
+    """A button for each note that offers another way to read what was typed."""
+    for note in notes:
+        if isinstance(note, Note) and note.typed and note.other:
+            for option, text in typed.items():
+                if note.typed in text:
+                    label = shorten(note.other.removeprefix(note.typed).strip(), 40)
+                    yield Change(
+                        label[0].upper() + label[1:],
+                        {option: text.replace(note.typed, note.other, 1)},
+                    )
+                    break
+
+
+def controls(buttons: Sequence[Change], account: Account, setting: Setting) -> list[Change | Menu]:
+    """The buttons, then a menu of the units' own switches, and one of those from elsewhere."""
+    own = [each for each in account.switches if each.own]
+    outside = sorted((each for each in account.switches if not each.own), key=lambda s: not s.on)
+    menus = [
+        Menu(label, [_switch(each, setting) for each in switches[:_MENU_SIZE]])
+        for label, switches in (("Abilities", own), ("Auras and detachments", outside))
+        if switches
+    ]
+    distinct = list({button.label: button for button in buttons}.values())
+    return [*distinct[: 2 * _BUTTONS_IN_A_ROW], *menus]
+
+
+def _switch(switch: Switch, setting: Setting) -> Change:
+    name, stated = f"{_whose(switch.side)}{switch.name}", setting.stated
+    if switch.on:
+        text = stated.written(switch.side, off=[switch.name])
+        return Change(shorten(f"Turn off {name}", _LABEL_LENGTH), {"modifiers": text or None})
+    text = stated.written(switch.side, on=[switch.name], off=switch.rivals)
+    owner = f" ({switch.owner})" if switch.owner else ""
+    return Change(shorten(f"{name}{owner}: {switch.gives}", _LABEL_LENGTH), {"modifiers": text})
+
+
+def _whose(side: str) -> str:
+    return "their " if side == "defender" else ""

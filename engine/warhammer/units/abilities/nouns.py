@@ -1,0 +1,217 @@
+"""The noun phrases of a rule, each replaced by a token so that the other patterns stay short.
+
+    melee weapons equipped by models in this unit have …   becomes   #2 have …
+
+`@n` stands for models or units, and `#n` for weapons or attacks.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from engine.warhammer.profiles import Phase
+
+# Keywords and weapons' names are runs of any words but these.
+_STOP_WORDS = """
+    a an the this that those these such each any all one two three no not or and if while when
+    until then to from in on at by for with within of as is are was were be been has have had can
+    cannot must makes make made targets target targeted targeting select selected add subtract
+    improve worsen re-roll roll rolls unit units model models weapon weapons attack attacks
+    friendly enemy other another more its it their your you only excluding leading contains
+    equipped against ability abilities characteristic characteristics instead also both either
+    gain gains suffers phase turn time bearer bearer's unit's model's units's models's eligible
+    visible closest following addition once per after before but which whose do does set up
+    ranged melee contain includes wholly halve change increase reduce using uses use every
+    """
+_WORD = rf"(?!(?:{'|'.join(_STOP_WORDS.split())})(?![\w'-]))[a-z][a-z0-9'-]*(?<!'s)"
+_RUN = rf"{_WORD}(?: (?:of (?:the )?)?{_WORD}){{0,5}}"
+KEYWORDS = (
+    rf"{_RUN}(?:(?: ?/ ?|,? (?:or|and|and/or) |, (?={_RUN}(?:,| or| and)))(?:an? )?{_RUN}){{0,6}}"
+)
+
+_EXCLUDING = (
+    rf"(?: ?\((?:excluding|except) (?:the )?(?P<excluded>{KEYWORDS})(?: (?:units?|models?))?\))"
+)
+_MODELS = r"""
+    (?<![\w'-])
+    (?:
+        (?:(?P<det>this|that|those|such\ an?|the\ selected
+            |one\ or\ more|one|an?|each|any|all|the)\ )?
+        (?P<other>(?:other|another)\ )? (?:visible\ )?
+        (?:(?P<side>friendly|enemy)\ )? (?:visible\ )?
+        (?:(?P<non>non-)?(?P<keywords>KEYWORDS)\ )?
+        (?P<head>unit|model)s?
+        (?P<army>\ (?:from|in)\ your\ army)? (?P<theirs>\ from\ your\ opponent's\ army)?
+        (?P<ability>\ with\ this\ ability)?
+      | (?P<bearer>the\ bearer|this\ (?:psyker|fortification|vehicle|transport|character|officer))
+    )
+    (?![\w-]) EXCLUDING? (?P<late>\ from\ your\ army)?
+"""
+_PHASES: dict[str, Phase] = {"melee": "melee", "ranged": "shooting"}
+
+
+@dataclass(frozen=True, slots=True)
+class Models:
+    """`this` is the rule's own model or unit, `that` one already spoken of, `some` a new one."""
+
+    words: str
+    det: Literal["this", "that", "some"]
+    head: Literal["unit", "model"]
+    side: str = ""  # friendly, enemy, or not said
+    keywords: str = ""
+    excluded: str = ""
+    other: bool = False
+    within: "Models | None" = None  # as in “models in this unit”
+    unit_of: "Models | None" = None  # as in “the bearer's unit”
+
+
+@dataclass(frozen=True, slots=True)
+class Arms:
+    """Weapons or attacks. With no `holder`, they are the ones already spoken of."""
+
+    words: str
+    holder: Models | None = None
+    phase: Phase | None = None
+    name: str = ""
+    excluded: str = ""
+
+
+IT = Models("it", "that", "model", side="it")
+
+
+def alternatives(keywords: str) -> str:
+    """`monster or vehicle` as `monster/vehicle`."""
+    return (
+        "/".join(re.split(r" ?/ ?|,? (?:and/or|or|and) (?:an? )?|, ", keywords)) if keywords else ""
+    )
+
+
+class Tokens:
+    """A rule's text with its noun phrases taken out."""
+
+    def __init__(self, text: str) -> None:
+        self.nouns: list[Models | Arms] = []
+        text = _pattern("models").sub(self._models, text)
+        for name in ("unit of", "part of", "within", "equipped", "owned", "spoken of"):
+            text = _pattern(name).sub(getattr(self, f"_{name.replace(' ', '_')}"), text)
+        self.text = text
+
+    def models(self, token: str) -> Models:
+        noun = IT if token in ("it", "its", "they", "their") else self.nouns[int(token[1:])]
+        assert isinstance(noun, Models)
+        return noun
+
+    def arms(self, token: str) -> Arms:
+        noun = self.nouns[int(token[1:])]
+        assert isinstance(noun, Arms)
+        return noun
+
+    def spelled(self, text: str) -> str:
+        """Some of the text with its words put back."""
+        return re.sub(r"[@#](\d+)", lambda found: self.nouns[int(found[1])].words, text)
+
+    def _token(self, noun: Models | Arms) -> str:
+        self.nouns.append(noun)
+        return f"{'@' if isinstance(noun, Models) else '#'}{len(self.nouns) - 1}"
+
+    def _models(self, found: re.Match[str]) -> str:
+        if found["bearer"]:
+            return self._token(Models(found[0], "this", "model"))
+        det: Literal["this", "that", "some"] = "some"
+        if found["det"] == "this" or found["ability"]:
+            det = "this"
+        elif found["det"] in ("that", "those", "such a", "such an", "the selected", "the"):
+            det = "that"
+        side = "friendly" if found["army"] or found["late"] else found["side"] or ""
+        keywords, excluded = (alternatives(found[part] or "") for part in ("keywords", "excluded"))
+        if found["non"]:
+            keywords, excluded = "", keywords
+        head: Literal["unit", "model"] = "unit" if found["head"] == "unit" else "model"
+        side = "enemy" if found["theirs"] else side
+        return self._token(
+            Models(found[0], det, head, side, keywords, excluded, bool(found["other"]))
+        )
+
+    def _unit_of(self, found: re.Match[str]) -> str:
+        """The bearer's unit"""
+        whole = self.models(found["unit"])
+        if whole.head != "unit" or whole.words not in ("unit", "units"):
+            return found[0]
+        owner = self.models(found["owner"] or "it")
+        return self._token(replace(whole, words=self.spelled(found[0]), unit_of=owner))
+
+    def _part_of(self, found: re.Match[str]) -> str:
+        """This unit's Szarekh model"""
+        return self._within(found)
+
+    def _within(self, found: re.Match[str]) -> str:
+        """Character models in this unit"""
+        part, whole = self.models(found["part"]), self.models(found["whole"])
+        if part.head != "model" or whole.head != "unit":
+            return found[0]
+        return self._token(replace(part, words=self.spelled(found[0]), within=whole))
+
+    def _equipped(self, found: re.Match[str]) -> str:
+        """Melee weapons equipped by the bearer"""
+        return self._owned(found)
+
+    def _owned(self, found: re.Match[str]) -> str:
+        """This unit's ranged attacks, or its heavy bolter"""
+        if not (found["phase"] or found["name"] or found["head"]):
+            return found[0]
+        name = alternatives((found["name"] or "").strip("[]"))
+        if not found["head"] and re.search(_NO_WEAPON, name):
+            return found[0]
+        holder, phase = self.models(found["holder"]), _PHASES.get(found["phase"] or "")
+        excluded = alternatives((found["excluded"] or "").strip("[]"))
+        return self._token(Arms(self.spelled(found[0]), holder, phase, name, excluded))
+
+    def _spoken_of(self, found: re.Match[str]) -> str:
+        return self._token(Arms(found[0]))
+
+
+_NO_WEAPON = (
+    r"\b(?:strength|toughness|move|objective|leadership|wounds|save|skill|penetration|damage|"
+    r"range|starting|opponent|army|next|t|s|detection|fight|shooting|command|movement|charge)\b"
+)
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    if name == "models":
+        spaced = (_spaced(each) for each in (KEYWORDS, _EXCLUDING))
+        source = _MODELS.replace("KEYWORDS", next(spaced)).replace("EXCLUDING", next(spaced))
+        return re.compile(source, re.VERBOSE)
+    arms = (
+        rf"(?:(?P<phase>melee|ranged) ?)?(?:(?P<name>{KEYWORDS}|\[[a-z -]+\])(?![\w'-]) ?)??"
+        r"(?P<head>(?:weapon|attack)s?\b)?"
+    )
+    but = (
+        rf"(?: ?\(excluding (?P<excluded>{KEYWORDS}|\[[a-z -]+\]|extra attacks)(?: weapons|"
+        rf" attacks)?\))?"
+    )
+    return re.compile(
+        {
+            "unit of": r"(?:(?P<owner>@\d+)'s|\bits) (?P<unit>@\d+)",
+            "part of": r"(?P<whole>@\d+)'s (?P<part>@\d+)",
+            "within": r"(?P<part>@\d+) (?:in|from) (?P<whole>@\d+)",
+            "equipped": (
+                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to)|made by) "
+                rf"(?P<holder>@\d+)"
+            ),
+            "owned": (
+                rf"(?:all of )?(?P<holder>@\d+|\bits|\btheir)(?:'s)?(?<=s|r)"
+                rf" {arms.replace('??', '?')}(?<! ){but}"
+            ),
+            "spoken of": (
+                r"\b(?:that|those|such an?|the) (?:weapon|attack)s?(?:'s attacks)?\b(?!"
+                r" characteristic|,| and)"
+            ),
+        }[name]
+    )
+
+
+def _spaced(source: str) -> str:
+    """A pattern made fit to stand in a verbose one."""
+    return source.replace(" ", r"\ ")

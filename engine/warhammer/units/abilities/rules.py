@@ -1,0 +1,89 @@
+"""A stored rule as a `UnitRule`: written out, read by the grammar, or else named as unread."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from engine.warhammer.modifiers.row import Value
+from engine.warhammer.profiles import Ability, Rule
+from engine.warhammer.units.abilities.reader import read_effects
+from engine.warhammer.units.abilities.scope import UnreadError
+from engine.warhammer.units.abilities.text import bearings, fingerprint, normalised
+from engine.warhammer.units.abilities.written import written_rules
+from engine.warhammer.units.effects import Check, Condition, Effect, UnitRule
+from engine.warhammer.units.library import Prose
+
+# The importer has put these in the unit's stats, or they say who may join whom.
+_ALREADY_READ = re.compile(
+    r"(?i)(?:leader|support|attached unit|stealth|feel no pain ?\(?\d?\+?\)?)"
+)
+_PLAIN_SAVE = re.compile(r"[^.]*?(?:\d\+ invulnerable save|save of \d\+)\.?|\d\+")
+_ROLLS = (Rule.HIT, Rule.WOUND)
+
+
+@lru_cache(maxsize=8192)
+def read_rule(prose: Prose) -> UnitRule:
+    """A rule with neither effects nor anything unread has no bearing on an attack."""
+    name = prose.name.strip("* ")
+    if _is_in_the_stats(name, prose.text):
+        return UnitRule(name, prose.kind)
+    if written := written_rules().get(fingerprint(prose.text)):
+        unread = bearings(prose.text) if written.in_part else frozenset()
+        return UnitRule(
+            name, prose.kind, _as_stored(written.effects, prose), unread, written.one_option
+        )
+    if not (unread := bearings(prose.text)):
+        return UnitRule(name, prose.kind)
+    try:
+        effects = read_effects(prose.text, army_wide=prose.kind in ("army", "detachment"))
+    except UnreadError:
+        return UnitRule(name, prose.kind, unread=unread)
+    effects = tuple(
+        replace(each, option=f"{name} {each.option.title()}") if each.option else each
+        for each in effects
+    )
+    return UnitRule(name, prose.kind, _as_stored(effects, prose), one_option=True)
+
+
+def warm_up() -> None:
+    read_rule(
+        Prose(
+            "Warm up",
+            "Each time this model makes an attack, if it is hidden, do nothing with the Hit roll.",
+        )
+    )
+
+
+def _is_in_the_stats(name: str, text: str) -> bool:
+    if name.lower().startswith("invulnerable save"):
+        return not text or bool(_PLAIN_SAVE.fullmatch(normalised(text)))
+    return not text or bool(_ALREADY_READ.fullmatch(name))
+
+
+def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
+    """The effects, waiting on the player if they are a choice, and less what the stats show."""
+    kept = []
+    for stated in effects:
+        effect = stated
+        if prose.in_profiles and not _waits(effect):
+            modifiers = tuple(each for each in effect.modifiers if not _is_printed(each))
+            effect = replace(effect, modifiers=modifiers, adjustment=None)
+        if choice := effect.option or (prose.name if prose.choice_of else ""):
+            chosen = Condition(Check.ASK, f"you choose {choice}")
+            effect = replace(effect, conditions=(*effect.conditions, chosen))
+        if effect.modifiers or effect.adjustment:
+            kept.append(effect)
+    return tuple(kept)
+
+
+def _waits(effect: Effect) -> bool:
+    return any(each.check not in (Check.WEAPON, Check.MODEL) for each in effect.conditions)
+
+
+def _is_printed(ability: Ability) -> bool:
+    """Whether it changes a characteristic, which would count twice. Granted abilities cannot."""
+    return (
+        ability.rule.row.value is Value.CHANGE
+        and ability.rule not in _ROLLS
+        and not ability.conditions
+    )

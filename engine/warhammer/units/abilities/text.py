@@ -1,0 +1,127 @@
+"""A rule's words without their markup, and a guess at which attacks they may bear on."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from anyascii import anyascii
+
+from engine.warhammer.profiles import Phase
+from engine.warhammer.units.effects import Bearing, Side
+
+ITEM, PARAGRAPH = "|", "¶"
+
+_BULLET = re.compile(r"^[ \t]*(?:[-•▪■▫◦●–]|\*(?= ))[ \t]*|(?<=[.:] )[•▪■] ?", re.MULTILINE)
+_ASIDES = re.compile(
+    r"designer'?s'? notes?:.*|example:.*|\((?:see|e\.g\.|pg|page)\b[^()]*\)|</?\w+>|[*^]", re.DOTALL
+)
+# Slips that are common in catalogues, and the short forms of newer text.
+_SPELLINGS = (
+    (r"\bre ?-? ?roll", "re-roll"),
+    (r"\bmdel\b", "model"),
+    (r"\barmor\b", "armour"),
+    (r"\binsv\b", "invulnerable save"),
+    (r"\bhalf strength\b", "half-strength"),
+    (r"\bbattle shock", "battle-shock"),
+    (r"\bbearers (?=unit|melee|ranged)", "bearer's "),
+    (r"\b(unit|model)s' ", r"\1s's "),
+    (r"\b1 or more\b", "one or more"),
+    (r" ([,.:;])", r"\1"),
+)
+
+_PLAYED_OUT = re.compile(  # mentions of attacks that change no odds
+    r"""
+    \[(?:assault|pistol|close-quarters)\] | (?:starting|half)[ -]strength
+    | deadly\ demise | (?:hazardous|battle-shock|leadership)\ (?:test|roll)
+    """,
+    re.VERBOSE,
+)
+_ATTACK_WORDS = re.compile(
+    r"""
+    \b(?:hit|wound|damage)\ rolls?\b | \bcritical\ (?:hit|wound) | \[[a-z][^\]]*\]
+    | \b(?:strength|attacks?|penetration|damage|skill)\b[a-z, ]{0,50}\ characteristic
+    | [+-]\d\ (?:to\ )?(?:s|a|ap|d|bs|ws)\b | \bthe\ a\ of\b
+    | number\ of\ attacks | scores?\ (?:a\ )?hit
+    | \b(?:lethal|sustained)\ hits | devastating\ wounds | ignores\ cover | additional\ attacks
+    """,
+    re.VERBOSE,
+)
+_DEFENCE_WORDS = re.compile(
+    r"""
+    feel\ no\ pain | invulnerable | \bstealth\b(?!\ (?:battlesuit|drone)) | \bcover\b(?!\])
+    | saving\ throw | \bsave\ rolls? | \b(?:toughness|wounds|save)\b[a-z, ]{0,50}\ characteristic
+    | [+-]\d\ (?:to\ )?(?:t|sv|w)\b | \d\+\ sv\b | wound\ is\ not\ lost
+    """,
+    re.VERBOSE,
+)
+_AGAINST_IT = re.compile(
+    r"""
+    attacks?\ (?:that\ |is\ )?(?:targets?|allocated\ to|made\ against)\ (?:a\ model\ in\ )?
+        (?:this|the\ bearer|that\ (?!enemy)|a\ friendly|friendly|a\ [a-z' /-]+\ from\ your\ army)
+    | (?:subtract\ 1\ from\ (?:the|that\ attack's)|-1\ to)\ (?:hit|wound) | suppressed
+    | damage\ characteristic[a-z ]*\ to\ 0 | enemy\ (?:unit|model)\ makes
+    """,
+    re.VERBOSE,
+)
+_BY_IT = re.compile(
+    r"(?<!enemy unit )(?<!enemy model )makes? (?:an?|its|their) |equipped by|'s [a-z ]*(?:weapons"
+    r"|attacks)"
+)
+_MORTAL_WOUNDS = re.compile(r"(?:enemy unit|that unit|it|target) suffers? [^.]{0,30}mortal wound")
+_PHASE_WORDS: dict[Phase, re.Pattern[str]] = {
+    "shooting": re.compile(r"ranged|shoot|\bshot\b|stealth|cover|ballistic|\bbs\b"),
+    "melee": re.compile(r"melee|fight|charge move|weapon skill|\bws\b"),
+}
+_ANY_ATTACK = re.compile(
+    r"\ban attack|(?<!melee )(?<!ranged )weapons equipped|'s attacks|feel no pain"
+)
+
+
+@lru_cache(maxsize=4096)
+def normalised(text: str) -> str:
+    """Lower case on one line. `|` starts an item of a list, and `¶` any other line."""
+    marked = _BULLET.sub("\0", text.replace("\r", "").replace("|", ":"))
+    lines = _ASIDES.sub("", anyascii(marked.replace("\0", "\n|")).lower()).split("\n")
+    parts = (" ".join(line.split()) for line in lines)
+    joined = " ".join(
+        f"{ITEM} {part[1:].strip()}" if part[0] == ITEM else f"{PARAGRAPH} {part}"
+        for part in parts
+        if part.strip("| '")
+    )
+    for slip, spelling in _SPELLINGS:
+        joined = re.sub(slip, spelling, joined)
+    return joined.removeprefix(f"{PARAGRAPH} ").strip(" '")
+
+
+def fingerprint(text: str) -> str:
+    """It changes with any word or number of a rule, but not with its layout or markup."""
+    words = re.findall(r"[a-z0-9+]+|-(?=\d)", normalised(text).replace("'", ""))
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:10]
+
+
+def bearings(text: str) -> frozenset[Bearing]:
+    """The attacks that a rule may change, judged by its words alone. In doubt, it may."""
+    words = _PLAYED_OUT.sub("", normalised(text))
+    phases = [phase for phase, cue in _PHASE_WORDS.items() if cue.search(words)]
+    sides: set[Side] = set()
+    if _ATTACK_WORDS.search(words):
+        if _AGAINST_IT.search(words):
+            sides.add("defender")
+        if not sides or _BY_IT.search(words):
+            sides.add("attacker")
+    if _DEFENCE_WORDS.search(words):
+        sides.add("defender")
+        if re.search("enemy|the target", words):
+            sides.add("attacker")
+    if _MORTAL_WOUNDS.search(words) and phases:
+        sides.add("attacker")
+    if not phases or _ANY_ATTACK.search(words):
+        phases = list(_PHASE_WORDS)
+    return frozenset(Bearing(side, phase) for side in sides for phase in phases)
+
+
+def may_reach_others(text: str) -> bool:
+    """A quick test that spares reading most of a library's rules when looking for auras."""
+    return bool(
+        re.search(r"(?i)friendly|your army|an enemy unit|that enemy|that unit|affected", text)
+    )

@@ -1,0 +1,108 @@
+"""Completions of the unit, wargear or ability that is being typed. Each is a valid value."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from engine import InputError
+from engine.common.names import MOST_SUGGESTIONS, suggest
+from engine.warhammer.notation.abilities import COMMON_MODIFIERS
+from engine.warhammer.notation.targets import PRESETS
+from engine.warhammer.units.buffs import ability_names
+from engine.warhammer.units.directory import Directory
+from engine.warhammer.units.effects import SIDES
+from engine.warhammer.units.mentions import has_stats
+from engine.warhammer.units.resolving import Armoury
+from engine.warhammer.units.rulebook import outside_rules, own_rules
+from engine.warhammer.units.squads import Squad
+from engine.warhammer.units.wargear import wargear_names
+
+_LONGEST = 100  # that Discord takes
+_FINISHED = re.compile(r"(?:.*[,;+|\n]|only\b:?)? ?(?:\d{1,6} ?[x×%]? )?", re.DOTALL)
+_WARGEAR = re.compile(
+    r"(?P<before>(?:.*[;+|\n])? ?(?P<unit>[^;+|\n]+?) with (?:[^;+|\n]*(?:,| and) )?(?:\d+x? )?)"
+    r"(?P<item>[^,;+|\n]*)",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+def split_typed(typed: str) -> tuple[str, str]:
+    """What is finished, with any count or weight for the next item, and that item so far."""
+    finished = _FINISHED.match(typed)
+    end = finished.end() if finished else 0
+    return typed[:end], typed[end:]
+
+
+def complete_units(
+    terms: Mapping[str, Sequence[str]], typed: str, *, presets: bool = False, weapons: bool = False
+) -> list[str]:
+    """A name that several libraries hold is offered with each of the later ones, too."""
+    before, item = split_typed(typed)
+    if len(typed) > _LONGEST or has_stats(re.split(r"[;|\n]", typed)[-1]):
+        return []
+    directory = Directory.of(terms)
+    names = directory.units.suggest(item)
+    holding = [name for name in names if item.lower() in name.lower()]
+    offers = [*(suggest(item, PRESETS) if presets else ()), *(holding or names)]
+    if not before.strip():
+        offers += suggest(item, directory.squads, limit=5)
+    if weapons and len(holding) < MOST_SUGGESTIONS and item:
+        armed = directory.weapons.suggest(item, limit=10)
+        found = [name for name in armed if item.lower() in name.lower()]
+        offers = [*offers, *found] if holding else [*found, *offers]
+    offers += [
+        f"{name} from {place}"
+        for name in holding[:5]
+        for place in directory.units.entries[name][1:]
+    ]
+    return _fitting(before, offers)
+
+
+def unit_being_equipped(typed: str) -> str | None:
+    """The unit's name, if the text has got as far as its wargear."""
+    found = _WARGEAR.fullmatch(typed) if len(typed) <= _LONGEST else None
+    return found["unit"] if found else None
+
+
+def complete_wargear(armoury: Armoury, typed: str) -> list[str]:
+    found = _WARGEAR.fullmatch(typed)
+    with suppress(InputError):
+        if found and (squad := armoury.find(found["unit"])):
+            names = wargear_names(squad.library, squad.body.unit)
+            return _fitting(found["before"], suggest(found["item"], names))
+    return []
+
+
+def complete_modifiers(armoury: Armoury, typed: str, attacker: str, defender: str) -> list[str]:
+    """Common modifiers, after the switches of the units that are named."""
+    item = typed.rpartition(",")[2].lstrip()
+    own: list[str] = []
+    outside: list[str] = []
+    for side, text in zip(SIDES, (attacker, defender), strict=True):
+        with suppress(InputError):
+            if squad := armoury.find(text):
+                own += _switches(squad, side, outside=False)
+                outside += _switches(squad, side, outside=True)
+    names = dict.fromkeys([*own, *COMMON_MODIFIERS, *outside])
+    return _fitting(typed.removesuffix(item), suggest(item, names))
+
+
+def complete_abilities(armoury: Armoury, typed: str, unit: str) -> list[str]:
+    with suppress(InputError):
+        if squad := armoury.find(unit):
+            return _fitting("", suggest(typed, ability_names(squad.library, squad.body.unit)))
+    return []
+
+
+def _switches(squad: Squad, side: str, *, outside: bool) -> list[str]:
+    return [
+        name
+        for held in (outside_rules if outside else own_rules)(squad, True)
+        for effect, name in zip(held.rule.effects, held.switches, strict=True)
+        if effect.side == side and held.is_switch(effect)
+    ]
+
+
+def _fitting(before: str, names: Sequence[str]) -> list[str]:
+    whole = dict.fromkeys(before + name for name in names)
+    return [text for text in whole if len(text) <= _LONGEST][:MOST_SUGGESTIONS]

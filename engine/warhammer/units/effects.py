@@ -1,0 +1,120 @@
+"""A rule on a unit: where it comes from, whom it reaches, when, and with which modifiers.
+
+A datasheet's ability, an enhancement, an army rule and a player's buff are all one `UnitRule`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeAlias
+
+from engine.warhammer.modifiers.row import Side as Side
+from engine.warhammer.notation.abilities import write_modifiers
+from engine.warhammer.profiles import Modifiers, Phase
+
+Source: TypeAlias = Literal["datasheet", "wargear", "enhancement", "army", "detachment", "buff"]
+
+SIDES: tuple[Side, ...] = ("attacker", "defender")
+
+
+class Reach(StrEnum):
+    BEARER = "the bearer"
+    UNIT = "the unit"  # with all that is attached to it
+    ARMY = "friendly units"
+
+
+class Check(StrEnum):
+    """What a condition is about. Keywords are written `necrons infantry/vehicle`."""
+
+    MODEL = "model"  # the model that would gain has these keywords, or this name
+    UNIT = "unit"  # some model of its unit has
+    NAMED = "named"  # its datasheet is one of these, parted by line breaks
+    BODYGUARD = "bodyguard"  # its unit's bodyguard is
+    LED = "led"  # a character is attached to its unit
+    WEAPON = "weapon"  # by name, or by an ability such as Torrent
+    MODELS = "models"  # its unit has at least so many
+    ENEMY = "enemy"
+    ENEMY_MODELS = "enemy models"
+
+    # About the model that has the rule.
+    LEADING = "leading"
+    CONTAINS = "contains"
+    WOUNDS_LEFT = "wounds left"  # at most
+    IN_RANGE = "in range"  # a unit is always within its own aura
+    OWN_UNIT = "own unit"
+
+    # True when the question shows it. Otherwise the player may still say so.
+    BELOW_STRENGTH = "below starting strength"
+    BELOW_HALF = "below half-strength"
+    ENEMY_BELOW_STRENGTH = "enemy below starting strength"
+    ENEMY_BELOW_HALF = "enemy below half-strength"
+    SITUATION = "situation"  # a modifier, such as charged
+
+    ASK = "ask"  # only the player knows
+
+
+class Condition(NamedTuple):
+    check: Check
+    words: str = ""
+    negated: bool = False
+
+    def __str__(self) -> str:
+        if self.check in (Check.ASK, Check.SITUATION):
+            return f"not {self.words}" if self.negated else self.words
+        words = self.words.replace("\n", "/")
+        return f"{'not ' if self.negated else ''}{self.check}{': ' if words else ''}{words}"
+
+
+class Adjustment(NamedTuple):
+    """A change that no modifier expresses, since it depends on the models."""
+
+    kind: Literal["add wounds", "set wounds", "halve attacks", "for each model"]
+    amount: int = 0
+
+    def __str__(self) -> str:
+        written = {"add wounds": f"{self.amount:+} W", "set wounds": f"W{self.amount}"}
+        return written.get(self.kind, self.kind)
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """`side` is the part that the unit must play in an attack to gain from it."""
+
+    side: Side
+    reach: Reach
+    modifiers: Modifiers = ()
+    conditions: tuple[Condition, ...] = ()
+    adjustment: Adjustment | None = None
+    option: str = ""  # its name, if the rule offers several
+    replaces: bool = False  # the rule's earlier modifiers of the same kind
+
+    def __str__(self) -> str:
+        return write_effects([self])
+
+
+class Bearing(NamedTuple):
+    """The attacks that a rule may change."""
+
+    side: Side
+    phase: Phase
+
+
+@dataclass(frozen=True, slots=True)
+class UnitRule:
+    """A rule has `effects` if it is understood. If not, `unread` says where it may matter."""
+
+    name: str
+    source: Source
+    effects: tuple[Effect, ...] = ()
+    unread: frozenset[Bearing] = frozenset()
+    one_option: bool = False  # its options rule each other out
+
+
+def write_effects(effects: Iterable[Effect]) -> str:
+    """What the effects give, without their conditions."""
+    parts = (
+        part
+        for effect in effects
+        for part in (write_modifiers(effect.modifiers), str(effect.adjustment or ""))
+    )
+    return ", ".join(dict.fromkeys(filter(None, parts)))

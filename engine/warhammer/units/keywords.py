@@ -1,0 +1,112 @@
+"""Whether a model is what a rule asks for, as in `necrons infantry/vehicle` or `traitor ogryn`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from engine.common.folding import fold, singular
+from engine.warhammer.notation.abilities import KEYWORDS
+from engine.warhammer.units.library import Library, Unit
+
+_Words: TypeAlias = tuple[str, ...]
+
+_CHARACTER_ROLES = {"character", "epic hero", "hq"}
+
+
+@dataclass(frozen=True, slots=True)
+class Keywords:
+    keywords: frozenset[_Words]
+    names: frozenset[_Words] = frozenset()  # of models, of which a part will do
+
+    @staticmethod
+    def of(keywords: Iterable[str], names: Iterable[str] = ()) -> "Keywords":
+        return Keywords(frozenset(map(_words, keywords)), frozenset(map(_words, names)))
+
+    @staticmethod
+    def union(some: Iterable["Keywords"]) -> "Keywords":
+        every = set(some)
+        keywords = frozenset(words for each in every for words in each.keywords)
+        return Keywords(keywords, frozenset(words for each in every for words in each.names))
+
+    def match(self, wanted: str) -> bool:
+        """Whether any of the alternatives is a run of its keywords, or part of a model's name."""
+        return any(self._is(_words(phrase)) for phrase in wanted.split("/"))
+
+    def cover(self, wanted: str) -> bool:
+        """Whether every alternative is."""
+        return all(self._is(_words(phrase)) for phrase in wanted.split("/"))
+
+    def _is(self, words: _Words) -> bool:
+        if self._spells(words):
+            return True
+        # Beast Snagga Boyz are no Beasts.
+        return words not in CORE.keywords and any(_holds(name, words) for name in self.names)
+
+    def _spells(self, words: _Words) -> bool:
+        return not words or any(
+            words[:length] in self.keywords and self._spells(words[length:])
+            for length in range(len(words), 0, -1)
+        )
+
+
+@lru_cache(maxsize=8192)
+def _words(text: str) -> _Words:
+    return tuple(map(singular, fold(text).split()))
+
+
+def _holds(name: _Words, part: _Words) -> bool:
+    return any(name[at : at + len(part)] == part for at in range(len(name)))
+
+
+def name_holds(name: str, wanted: str) -> bool:
+    """Whether a weapon's name has all the words of any of the alternatives, in a row."""
+    return any(_holds(_words(name), _words(phrase)) for phrase in wanted.split("/"))
+
+
+def unit_keywords(unit: Unit) -> tuple[str, ...]:
+    """Its keywords, with Character wherever its role or an Epic Hero implies it."""
+    implied = not _CHARACTER_ROLES.isdisjoint(map(fold, (unit.role, *unit.keywords)))
+    return (*unit.keywords, "Character") if implied else unit.keywords
+
+
+def keywords_of(unit: Unit, model: str = "") -> Keywords:
+    return _keywords(unit.name, unit.role, unit.keywords, model)
+
+
+@lru_cache(maxsize=8192)
+def _keywords(name: str, role: str, keywords: tuple[str, ...], model: str) -> Keywords:
+    held = [name, role, *keywords]
+    if not _CHARACTER_ROLES.isdisjoint(map(fold, held[1:])):
+        held.append("character")
+    return Keywords.of(held, [model.partition(" w/")[0] or name])
+
+
+def vocabulary(library: Library) -> Keywords:
+    """Every keyword and model's name in a library."""
+    return _vocabulary(_Same(library))
+
+
+class _Same:
+    """A library as a key, by identity, since hashing one takes longer than an attack."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+
+    def __hash__(self) -> int:
+        return id(self.library)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.library is self.library
+
+
+@lru_cache(maxsize=4)
+def _vocabulary(same: _Same) -> Keywords:
+    units = same.library.units
+    return Keywords.of(
+        {*KEYWORDS, *(keyword for unit in units for keyword in (unit.name, *unit.keywords))},
+        (models.name for unit in units for models in unit.loadouts[-1].models),
+    )
+
+
+CORE = Keywords.of(KEYWORDS)

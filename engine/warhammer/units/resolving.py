@@ -1,0 +1,241 @@
+"""From a player's words to a squad. A name works alike in every option, since all come here."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from engine import InputError
+from engine.common.formatting import counted, quoted, series
+from engine.warhammer.notation.abilities import parse_modifiers, plain
+from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.notation.weapons import parse_weapons
+from engine.warhammer.profiles import Note, Target, Weapon
+from engine.warhammer.units.directory import (
+    Directory,
+    library_terms,
+    unit_key,
+    weapon_name,
+    weapons_in,
+)
+from engine.warhammer.units.engagement import with_wounds_left
+from engine.warhammer.units.library import (
+    MAX_MODELS,
+    Library,
+    Loadout,
+    Models,
+    Pick,
+    Profile,
+    Unit,
+    Wargear,
+)
+from engine.warhammer.units.mentions import Member, Mention, has_stats, read_mention
+from engine.warhammer.units.sizing import field_unit
+from engine.warhammer.units.squads import Squad
+
+_MOST_PHRASES = 100
+_MOST_PARTS = 40
+
+
+@dataclass(frozen=True)
+class Armoury:
+    """The libraries that a question may use, in the order that they are searched.
+
+    `terms` may cover more libraries than were loaded, as `libraries_meant` allows. Those of
+    `edition` are searched first.
+    """
+
+    libraries: Mapping[str, Library] = field(default_factory=dict)
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    edition: Literal[10, 11] | None = None
+
+    @cached_property
+    def directory(self) -> Directory:
+        others = {
+            p: library_terms(each) for p, each in self.libraries.items() if p not in self.terms
+        }
+        return Directory.of({**self.terms, **others})
+
+    def find(self, text: str) -> Squad | None:
+        """The unit that `text` names, or None if it names none, as a stat line does."""
+        mention = read_mention(text, self.directory, edition=self.edition)
+        return self._squad(mention) if mention else None
+
+    def squad(self, text: str) -> Squad:
+        if squad := self.find(text):
+            return squad
+        if not self.directory.units.entries:
+            raise InputError(f"I don't know the unit {quoted(text)}. Add some with /40k import.")
+        raise self.directory.units.unknown(_bare(text))
+
+    def target(self, text: str) -> Squad | Target:
+        """An imported unit, a preset or a stat line."""
+        if squad := self.find(text):
+            return squad
+        try:
+            return parse_target(text)
+        except InputError as error:
+            raise self._slip(text, unless=list(PRESETS)) or error from None
+
+    def attackers(self, text: str) -> list[Squad | Weapon]:
+        """Imported units, imported weapons and typed weapons, with `;` or a line break between."""
+        pieces = [piece for piece in re.split(r"[;\n](?![^\[\]]*\])", text) if piece.strip()]
+        found = [self._armed(piece) for piece in pieces[:_MOST_PARTS]]
+        if not any(found) or len(pieces) > _MOST_PARTS:
+            return list(self._typed(text))
+        return [
+            part
+            for piece, squad in zip(pieces, found, strict=True)
+            for part in ([squad] if squad else self._typed(piece))
+        ]
+
+    def _armed(self, text: str) -> Squad | None:
+        mention = read_mention(text, self.directory, weapons=True, edition=self.edition)
+        if mention is None:
+            return None
+        squad = self._weapons(mention) if mention.is_weapon else self._squad(mention)
+        if not squad.armed:
+            raise InputError(f"The library {squad.place} has no weapons for {squad.name}.")
+        return squad
+
+    def _typed(self, text: str) -> tuple[Weapon, ...]:
+        try:
+            return parse_weapons(text)
+        except InputError:
+            if has_stats(plain(text)) or re.search(r"(?i)\bmortal|\bmw", text) or not text.strip():
+                raise
+        raise self._slip(text, weapons=True) or InputError(
+            f"I don't know the weapon or unit {quoted(text)}. Type its stats, "
+            "or import its library and pick it from the list."
+        )
+
+    def _slip(
+        self, text: str, *, weapons: bool = False, unless: Sequence[str] = ()
+    ) -> InputError | None:
+        """The error for a name that is nearly an imported one."""
+        name = _bare(text)
+        indexes = [self.directory.units, *([self.directory.weapons] if weapons else [])]
+        for index in () if has_stats(name) else indexes:
+            guess = index.nearest(name, slips_only=bool(unless))
+            if guess and guess.lower() not in unless:
+                return index.unknown(name)
+        return None
+
+    def _library(self, mention: Mention) -> Library:
+        if (library := self.libraries.get(mention.places[0])) is None:
+            raise InputError(f"Name fewer libraries at once: {mention.places[0]} is one too many.")
+        return library
+
+    def _squad(self, mention: Mention) -> Squad:
+        library, place = self._library(mention), mention.places[0]
+        picks = [_pick(library, member) for member in mention.members]
+        squad = Squad(tuple(picks), library, place, extras=parse_modifiers(mention.extras))
+        for pick, member in zip(picks, mention.members, strict=True):
+            if member.wounds_left is not None:
+                squad = with_wounds_left(squad, member.wounds_left, pick)
+        notes = [*_elsewhere(mention)]
+        if strangers := squad.strangers:
+            notes.append(
+                f"I know of no rule that lets {series(each.unit.name for each in strangers)} join "
+                f"{squad.body.unit.name}, but counted them as one unit."
+            )
+        return replace(squad, notes=tuple(notes))
+
+    def _weapons(self, mention: Mention) -> Squad:
+        """So many of one weapon, as a unit with no rules: they may differ between datasheets."""
+        library, [member] = self._library(mention), mention.members
+        by_unit: dict[str, list[Profile]] = {}
+        for holder, mode in weapons_in(library):
+            if unit_key(weapon_name(mode)) == unit_key(member.names[0]):
+                by_unit.setdefault(holder, []).append(mode)
+        holders = [
+            u for u in by_unit if not mention.holder or unit_key(u) == unit_key(mention.holder)
+        ]
+        if not holders:
+            raise InputError(f"{mention.holder} has no {member.names[0]}.")
+        kinds = Counter(tuple(by_unit[holder]) for holder in holders)
+        modes = kinds.most_common(1)[0][0]
+        notes = [*_elsewhere(mention)]
+        if len(kinds) > 1:
+            taken, other = (
+                next(unit for unit in holders if (tuple(by_unit[unit]) == modes) == same)
+                for same in (True, False)
+            )
+            sentence = f"This is the {member.names[0]} of {taken}. That of {other} differs."
+            notes.append(Note(sentence, mention.text, f"{mention.text} from {other}"))
+        count = 1 if member.size is None else member.size
+        if not 1 <= count <= MAX_MODELS:
+            raise InputError(f"I take 1 to {counted(MAX_MODELS, 'weapon')} of one name.")
+        by_phase = (tuple(m for m in modes if m.phase == phase) for phase in ("shooting", "melee"))
+        bearers = Models(member.names[0], count, None, tuple(Wargear(1, m) for m in by_phase if m))
+        unit = Unit(f"{count}x {member.names[0]}"[:100], (Loadout((0,), models=(bearers,)),))
+        return Squad(
+            (Pick(unit, unit.loadouts[0]),),
+            Library((unit,), edition=library.edition),
+            mention.places[0],
+            extras=parse_modifiers(mention.extras),
+            notes=tuple(notes),
+        )
+
+
+def libraries_meant(
+    terms: Mapping[str, Sequence[str]], texts: Sequence[str], edition: int | None = None
+) -> list[str]:
+    """The libraries that these options could need, whichever way their lists are parted."""
+    directory, meant = Directory.of(terms), set()
+    for phrase in list(dict.fromkeys(_phrases(texts)))[:_MOST_PHRASES]:
+        meant.update(directory.places.spellings(phrase))
+        for weapons in (False, True):
+            with suppress(InputError):  # the question itself will say what is wrong
+                if mention := read_mention(phrase, directory, weapons=weapons, edition=edition):
+                    meant.add(mention.places[0])
+    return [place for place in terms if place in meant]
+
+
+def edition_of(squads: Sequence[Squad]) -> tuple[Literal[10, 11] | None, str]:
+    """The edition that the squads were imported for or, with a note, that of the first."""
+    editions = [squad.library.edition for squad in squads if squad.library.edition]
+    if len(set(editions)) < 2:
+        return next(iter(editions), None), ""
+    return editions[0], f"These units are of different editions, so I used the {editions[0]}th."
+
+
+def _phrases(texts: Sequence[str]) -> Iterator[str]:
+    weight = (  # a share of a mix, or a price
+        r"^[\d.]+ ?%:? ?|[ :=*(]+[\d.]+ ?%\)?$|[:=*] ?[\d.]+$"
+        r"|[(\[]? ?\b\d+ ?(?:pts?|points?)\b[)\]]?|^[^:]+: "
+    )
+    for text in texts:
+        for apart in (
+            r"\||\n| vs\.? | versus ",
+            r"[|\n;]| vs\.? | versus ",
+            r"[|\n;,]| vs\.? | versus ",
+        ):
+            for phrase in re.split(apart, text, flags=re.IGNORECASE):
+                yield phrase.strip()
+                yield re.sub(weight, "", phrase.strip()).strip(" ,:")
+
+
+def _bare(text: str) -> str:
+    """The name alone, without a size before it or wargear after it."""
+    return re.sub(r"(?i)^\d+ ?[x×]? | (?:with|from) .*", "", " ".join(text.split()))
+
+
+def _elsewhere(mention: Mention) -> Iterator[str]:
+    first, *others = mention.places
+    if others:
+        name = " + ".join(member.names[0] for member in mention.members)
+        sentence = f"{name} is from {first}, and is in {series(others, most=3)} too."
+        yield Note(sentence, mention.text, f"{mention.text} from {others[0]}")
+
+
+def _pick(library: Library, member: Member) -> Pick:
+    key = unit_key(member.names[0])
+    for unit in library.units:
+        if unit_key(unit.name) == key:
+            return field_unit(library, unit, None, member.size, member.wargear)
+    pick = next(pick for pick in library.picks() if unit_key(pick.title) == key)
+    return field_unit(library, pick.unit, pick.loadout, member.size, member.wargear)
