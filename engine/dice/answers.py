@@ -1,18 +1,22 @@
 """What a player wants to know of a roll before making it."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import count
+from typing import Literal
 
 import numpy as np
 
 from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import quoted, series
 from engine.dice.distribution import Distribution
 from engine.dice.exact.plans import LARGEST
-from engine.dice.exact.totals import Chance, Total, totals
-from engine.dice.notation.labels import rivals
-from engine.dice.notation.parser import other_readings, parse
-from engine.dice.tree import Request
+from engine.dice.exact.terms import totals
+from engine.dice.exact.totals import Chance, Total
+from engine.dice.notation import parse
+from engine.dice.pools import BOTCH, Pool
+from engine.dice.tree import ENDLESS, Band, Check, Comparison, Request, Term, Within, has_dice, walk
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _ROWS = 21
@@ -25,6 +29,9 @@ _WORDS = {
     "=": "exactly {}",
     "!=": "anything but {}",
 }
+
+Totals = Mapping[Term, Total]
+EventName = Literal["hit", "critical", "made", "botch"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +57,22 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A final comparison, such as `>=7`."""
+    """What a roll must do, such as `>=7`, `in 7..9` or `DC 15`."""
 
     words: str
     chance: Chance
-    sign: str
-    target: int | None  # none when the target is itself rolled
+    sign: str  # a comparison, or `in`
+    target: int | None  # none unless it is one fixed number
+    bands: tuple[tuple[int, int], ...] = ()  # the totals that pass, where the total alone decides
+    against: Literal["", "AC", "DC"] = ""
+
+    def at_least_once(self, tries: int) -> Chance:
+        one = self.chance
+        if not one.against:
+            return one
+        none = tries * (math.log1p(-one.value) if one.value < 0.5 else math.log(one.against))
+        under = one.under and one.under * 10 ** math.ceil(math.log10(tries))
+        return Chance(-math.expm1(none), max(math.exp(none), math.ulp(0)), under)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,62 +85,137 @@ class Contest:
 
 @dataclass(frozen=True, slots=True)
 class Odds:
+    """The odds of the first roll of a line. Those after a `;` are in `also`."""
+
     roll: Summary
     table: tuple[Row, ...]
     question: Question | None
     contest: Contest | None
     notes: tuple[str, ...]
     open_ended: bool
+    events: tuple[tuple[EventName, Chance], ...] = ()  # of its attack, its save or its botch
+    repeats: int = 1  # the 6 of `6#4d6kh3`; the other figures are for each of those rolls
+    also: tuple["Odds", ...] = ()
 
 
 def distribution_of(dice: str) -> Distribution:
     """The distribution of the total of `dice`, such as `4d6kh3`."""
-    return totals([_uncompared(dice, "A distribution is of a total").total])[0].distribution
+    term = _one_total(dice, "A distribution is of one total").term
+    return totals([term])[term].distribution
 
 
-def odds(dice: str, *, versus: str | None = None) -> Odds:
-    """The odds of `dice`: of its final comparison if it has one, or of beating `versus`."""
+def odds(dice: str, *, versus: str | None = None, quick: bool = False) -> Odds:
+    """The odds of `dice`: of its final comparison if it has one, or of beating `versus`.
+
+    With `quick`, a roll that is priced as slow raises `HeavyRollError` and is not worked out.
+    """
     if versus is None:
-        dice, versus = rivals(dice)
-    if versus is None:
-        request, rival = parse(dice), None
+        requests = parse(dice)
     else:
-        request, rival = (
-            _uncompared(text, "Versus compares two totals") for text in (dice, versus)
-        )
-    ours, theirs = totals([request.total, rival.total if rival else request.target])
-    contest, notes = None, other_readings(request)
-    if rival:
-        contest = Contest(_summary(rival, theirs), *(ours.chance(sign, theirs) for sign in ">=<"))
-        notes += other_readings(rival)
+        ours, theirs = (_one_total(text, "Versus compares two totals") for text in (dice, versus))
+        requests = (replace(ours, rival=theirs, notes=ours.notes + theirs.notes),)
+    needed = [
+        term for request in requests for term in (*terms(request), *_events(request).values())
+    ]
+    found = totals(needed, quick=quick)
+    first, *others = (_odds(request, found) for request in requests)
+    return replace(first, also=tuple(others)) if others else first
+
+
+def terms(request: Request) -> Iterator[Term]:
+    """The terms whose totals `question` needs."""
+    yield request.total
+    test = request.test
+    if request.rival:
+        yield request.rival.term
+    elif isinstance(test, Comparison):
+        yield test.right
+    elif isinstance(test, Check):
+        yield from (test, test.target)
+
+
+def question(request: Request, found: Totals) -> Question | None:
+    test, ours = request.test, found[request.total]
+    if request.rival and not has_dice(request.rival.term):  # a fixed number is there to be met
+        test = Comparison(request.total, ">=", request.rival.term)
+    match test:
+        case Comparison():
+            target = _fixed(found[test.right])
+            words = _WORDS[test.sign].format(test.right if target is None else target)
+            chance = ours.chance(test.sign, found[test.right])
+            return Question(words, chance, test.sign, target, _passing(test.sign, target))
+        case Within():
+            words = series(map(_band_words, test.bands), "or", most=20)
+            bands = tuple((band.low, band.high) for band in test.bands)
+            return Question(words, ours.within(test.bands), "in", None, bands)
+        case Check():
+            target, chance = _fixed(found[test.target]), found[test].chance("=", 1)
+            words = f"{test.against} {test.target if target is None else target}"
+            by_total = ours.chance(">=", found[test.target])
+            bands = _passing(">=", target) if math.isclose(chance.value, by_total.value) else ()
+            return Question(words, chance, ">=", target, bands, test.against)
+    return None
+
+
+def _fixed(total: Total) -> int | None:
+    return total.reach.low if total.reach.width == 1 else None
+
+
+def _passing(sign: str, target: int | None) -> tuple[tuple[int, int], ...]:
+    bands = () if target is None else Band.meeting(sign, target)
+    return tuple((band.low, band.high) for band in bands)
+
+
+def _band_words(band: Band) -> str:
+    if band.high == ENDLESS:
+        return f"at least {band.low}"
+    if band.low == -ENDLESS:
+        return f"at most {band.high}"
+    return str(band.low) if band.low == band.high else f"{band.low} to {band.high}"
+
+
+def _events(request: Request) -> dict[EventName, Term]:
+    """A test for each thing that can happen on the way, if the roll has only one attack or save."""
+    if isinstance(request.total, Pool) and request.total.scoring.botches:
+        return {"botch": Comparison(request.total, "=", BOTCH)}
+    checks = {term for term in walk(request.term) if isinstance(term, Check)}
+    if len(checks) != 1:
+        return {}
+    check, events = checks.pop(), dict[EventName, Term]()
+    if check is not request.test:
+        events["hit" if check.against == "AC" else "made"] = replace(check, effect="", damage=0)
+    if check.against == "AC" and check.natural:
+        events["critical"] = Comparison(check.natural, ">=", check.critical)
+    return events
+
+
+def _odds(request: Request, found: Totals) -> Odds:
+    ours, contest = found[request.total], None
+    if request.rival:
+        theirs = found[request.rival.term]
+        contest = Contest(_summary(request.rival, theirs), *(ours.chance(s, theirs) for s in ">=<"))
     return Odds(
         roll=_summary(request, ours),
         table=_table(ours),
-        question=question(request, ours, theirs),
+        question=question(request, found),
         contest=contest,
-        notes=tuple(dict.fromkeys(notes)),
-        open_ended=bool(ours.beyond or theirs.beyond),
+        notes=tuple(dict.fromkeys(request.notes)),
+        open_ended=any(found[term].beyond for term in terms(request)),
+        events=tuple((name, found[test].chance("=", 1)) for name, test in _events(request).items()),
+        repeats=request.repeats,
     )
 
 
-def question(request: Request, ours: Total, theirs: Total) -> Question | None:
-    if not request.sign:
-        return None
-    low, high = theirs.reach
-    return Question(
-        words=_WORDS[request.sign].format(low if low == high else request.target),
-        chance=ours.chance(request.sign, theirs),
-        sign=request.sign,
-        target=low if low == high else None,
-    )
-
-
-def _uncompared(dice: str, reason: str) -> Request:
-    request = parse(dice)
-    if request.sign:
+def _one_total(dice: str, reason: str) -> Request:
+    request, *others = parse(dice)
+    if others or request.repeats > 1 or request.rival:
+        raise InputError(f"{reason}, and {quoted(dice)} is several rolls.")
+    if test := request.test:
+        ending = str(test).removeprefix(str(test.left))
+        if isinstance(test, Comparison):
+            ending = f"{test.sign}{test.right}"
         raise InputError(
-            f"{reason}, so leave out {quoted(f'{request.sign}{request.target}')}. "
-            "To count successes, put cs before it."
+            f"{reason}, so leave out {quoted(ending)}. To count successes, write as in 10d6cs>=5."
         )
     return request
 

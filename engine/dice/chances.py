@@ -18,6 +18,7 @@ LIFT = 2.0**500
 SPARSE = 16  # with fewer than one value in this many possible, only those are visited
 LONG = 1024  # past this length, matrix products beat dot products
 _BLOCK = 128
+_SHORT = 256
 
 
 def floored(chances: Chances) -> Chances:
@@ -31,6 +32,8 @@ def lowered(products: Chances) -> Chances:
 
 def convolve(a: Chances, b: Chances) -> Chances:
     """The chances of the sum of two independent numbers."""
+    if max(len(a), len(b)) <= _SHORT and a.min() * b.min() > FLOOR:  # nothing can underflow
+        return np.convolve(a, b)
     a, b = a * LIFT, b * LIFT
     for sparse, other in ((a, b), (b, a)):
         if len(sparse) > SPARSE and np.count_nonzero(sparse) * SPARSE < len(sparse):

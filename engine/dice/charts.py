@@ -6,7 +6,7 @@ from engine import Chart
 from engine.common.charts import BLUE, GREY, ORANGE, Axis, Key, Picture, Plot
 from engine.common.formatting import shorten
 from engine.dice.answers import Odds, Summary
-from engine.dice.tree import COMPARISONS
+from engine.dice.pools import COMPARISONS
 
 _BARS = 240
 _MOST_MARKED = 40

@@ -31,13 +31,26 @@ class Distribution:
         self._chances.flags.writeable = False
 
     @staticmethod
+    def _sound(chances: Chances, lowest: int) -> "Distribution":
+        """From chances that are known to be floored, and possible at both ends.
+
+        Checking them again would be most of the cost of an everyday roll.
+        """
+        made = Distribution.__new__(Distribution)
+        made._chances, made._minimum = chances, int(lowest)
+        chances.flags.writeable = False
+        return made
+
+    @staticmethod
     def constant(value: int) -> "Distribution":
-        return Distribution([1.0], lowest=value)
+        return Distribution._sound(np.ones(1), value)
 
     @staticmethod
     def die(sides: int) -> "Distribution":
         """A fair die numbered from 1 to `sides`."""
-        return Distribution(np.ones(sides) / sides, lowest=1)
+        if sides < 1:
+            raise ValueError("a die has at least one side")
+        return Distribution._sound(np.full(sides, 1 / sides), 1)
 
     @staticmethod
     def of(values: ArrayLike, *, weights: ArrayLike | None = None) -> "Distribution":
@@ -129,7 +142,7 @@ class Distribution:
         fewest = copies.minimum if isinstance(copies, Distribution) else copies
         if fewest < 0:
             raise ValueError("the number of copies cannot be negative")
-        total = Distribution(power(self.chances, fewest), lowest=self.minimum * fewest)
+        total = Distribution._sound(power(self.chances, fewest), self.minimum * fewest)
         if not isinstance(copies, Distribution):
             return total
 
@@ -148,14 +161,14 @@ class Distribution:
 
     def __add__(self, other: "Distribution | int") -> "Distribution":
         if not isinstance(other, Distribution):
-            return Distribution(self.chances, lowest=self.minimum + other)
+            return Distribution._sound(self.chances, self.minimum + other)
         total = convolve(self.chances, other.chances)
-        return Distribution(total, lowest=self.minimum + other.minimum)
+        return Distribution._sound(total, self.minimum + other.minimum)
 
     __radd__ = __add__
 
     def __neg__(self) -> "Distribution":
-        return Distribution(self.chances[::-1], lowest=-self.maximum)
+        return Distribution._sound(self.chances[::-1].copy(), -self.maximum)
 
     def __sub__(self, other: "Distribution | int") -> "Distribution":
         return self + -other

@@ -5,7 +5,7 @@ async def test_odds(member):
     answer = await member.ask("/odds dice:2D6 >= 7 morale")
     assert answer.first_line == "58.33% to roll 7 or more on 2d6 (morale)."
     assert "Average 7, standard deviation 2.42" in answer.text
-    assert re.search(r"12 +2.78% +2.78%", answer.text)
+    assert re.search(r"12 +2.78% +2.78%", answer.details)
     assert not answer.files
 
     assert "write 10d6cs>=5" in (await member.ask("/odds dice:10d6>=5")).text
@@ -40,10 +40,57 @@ async def test_refusals_and_labels_that_look_like_markup(member):
     for line, reason in [
         ("/odds dice:d1!", "never ends"),
         ("/roll dice:d6/0", "divide by zero"),
-        ("/roll dice:1000d1000", "too large"),
+        ("/odds dice:1000d1000", "too large"),
+        ("/roll dice:8d6 half", "8d6/2"),
     ]:
         answer = await member.ask(line)
         assert answer.refused
         assert answer.private
         assert reason in answer.first_line
     assert "(**bold** _x_)" in (await member.ask("/roll dice:d6 # **bold** _x_")).first_line
+
+
+async def test_a_target_leads_with_the_chance_to_meet_it(member):
+    async def first_line(dice):
+        return (await member.ask(f"/odds dice:{dice}")).first_line
+
+    assert await first_line("d20+7 vs 15") == "65.00% to roll 15 or more on 1d20 + 7."
+    assert await first_line("d20+7 AC 15") == "65.00% to hit AC 15 on 1d20 + 7."
+    assert await first_line("2d6+1 in 7..9") == "44.44% to roll 7 to 9 on 2d6 + 1."
+    assert (await first_line("6#4d6kh3>=18")).startswith("9.34% to roll 18 or more at least once")
+    assert "2.10% of rolls are a botch" in (await member.ask("/odds dice:5d10t6b1")).text
+    assert "2d6 + 3 averages 10." in (await member.ask("/odds dice:d20+5; 2d6+3")).text
+
+
+async def test_several_rolls_show_their_own_dice(member):
+    answer = await member.ask("/roll dice:6#3d6")
+    rolls = [sum(map(int, dice.split(", "))) for dice in re.findall(r"3d6 \((.*)\)", answer.text)]
+    assert answer.first_line == f"3d6: {', '.join(map(str, rolls))}"
+    assert len(rolls) == 6
+
+
+async def test_a_roll_past_the_budget_has_no_luck_line(member):
+    answer = await member.ask("/roll dice:1000d1000")
+    assert not answer.refused
+    assert "That beats" not in answer.text
+
+
+async def test_a_heavy_roll_is_worked_out_only_in_the_slow_lane(session, member, monkeypatch):
+    run, trips = session.bot.pool.run, []
+
+    async def watched(job, **how):
+        result = await run(job, **how)
+        trips.append((how["quick"], result is not None))
+        return result
+
+    monkeypatch.setattr(session.bot.pool, "run", watched)
+    assert (await member.ask("/odds dice:500d100+1")).first_line.endswith("averages 25,251.")
+    await member.ask("/odds dice:2d6")
+    assert trips == [(True, False), (False, True), (True, True)]
+
+
+async def test_controls_and_the_message_menu(member):
+    answer = await member.message("Do I make d20+7 DC 15? I hope so")
+    assert answer.first_line == "65.00% to meet DC 15 on 1d20 + 7."
+    assert re.match(r"1d20 \+ 7 DC 15: \d+, a ", (await member.press(answer, "Roll")).first_line)
+    assert "odds.png" in (await member.press(answer, "Chart")).files

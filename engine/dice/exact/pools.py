@@ -7,30 +7,25 @@ that is ever cut short. With `!!` each run is one die; with `!` every throw is i
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaln
 
-from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import quoted
 from engine.dice.chances import FLOOR, Chances, Values
 from engine.dice.distribution import Distribution
-from engine.dice.exact.plans import ENDLESS, LARGEST, Plan, Planner, Span
-from engine.dice.tree import Pool, selected
+from engine.dice.errors import OverBudgetError
+from engine.dice.exact.plans import CELL, LARGEST, STEP, Estimate, Plan, Planner, Span
+from engine.dice.pools import BOTCH, SUMMED, Pool, Scoring, selected
+from engine.dice.tree import ENDLESS
 
 CUT = 1e-18  # for one pool or one compounding die, so a whole roll leaves out under 1e-14
 _MOST_EXPLOSIONS = 20_000
+_MANY_FACES = 2_000  # past this, even pricing a die takes time
 
-
-class Estimate(NamedTuple):
-    plan: Plan
-    beyond: Span | None = None  # holds every total of the rolls that were cut short
-
-    @property
-    def reach(self) -> Span:
-        return self.plan.span.union(self.beyond)
+Score = Callable[[Values], Values]  # what dice that show these faces each add to the total
 
 
 class Throw(NamedTuple):
@@ -42,37 +37,57 @@ class Throw(NamedTuple):
     def only(self, which: np.typing.NDArray[np.bool_] | slice) -> "Throw":
         return Throw(self.faces[which], self.chances[which])
 
-    def distribution(self, score: Callable[[Values], Values] = np.asarray) -> Distribution:
+    def distribution(self, score: Score = np.asarray) -> Distribution:
         return Distribution.of(score(self.faces), weights=self.chances)
 
 
+def warm_up() -> None:
+    import_module("scipy.special")
+
+
 def estimate(pool: Pool, planner: Planner) -> Estimate:
-    planner.spend(0, 4 * len(pool.faces))
+    planner.spend(0, 4 * len(pool.die.faces))
+    if len(pool.die.faces) > _MANY_FACES:
+        planner.decline_if_heavy()
+    if not pool.modifiers and isinstance(faces := pool.die.faces, range):
+        die = Distribution.die(len(faces)) + (faces[0] - 1)
+        return Estimate(planner.repeat(planner.known(die), pool.count))
+    if pool.scoring.botches:
+        return _botched(pool, planner)
+    return _scored(pool, pool.scoring.score, planner)
+
+
+def _scored(pool: Pool, score: Score, planner: Planner) -> Estimate:
     throw = _throw(pool)
-    exploding = selected(throw.faces, pool.explode)
-    if exploding.all():
-        raise InputError(f"{quoted(str(pool))} never ends: every face explodes.")
-    if not (pool.count and exploding.any()):
-        return Estimate(_plain(pool, throw, planner))
+    if pool.unique:
+        return Estimate(_unique(pool.count, score(throw.faces), planner))
+    if not (
+        pool.count and pool.explode and (exploding := selected(throw.faces, pool.explode)).any()
+    ):
+        return Estimate(_plain(pool, throw, score, planner))
     again, ending = throw.only(exploding), throw.only(~exploding)
-    if pool.compounds and (pool.keeps or pool.success or (pool.least, pool.most) != (None, None)):
-        return _compounded(pool, again, ending, planner)
-    if pool.keeps:
-        return _exploded_and_kept(pool, throw, planner)
-    return _runs(pool.count, again, ending, pool.score, planner)
+    if pool.explosion == "once":
+        return Estimate(
+            planner.repeat(_exploded_once(throw, again, ending, score, planner), pool.count)
+        )
+    if pool.penetrates:  # the throw after each that explodes is 1 less, so charge it here
+        again = Throw(again.faces - 1, again.chances)
+    if pool.explosion == "same die" and pool.scoring != SUMMED:
+        return _compounded(pool, _runs(1, again, ending, np.asarray, planner), score, planner)
+    if pool.scoring.keeps:
+        return _exploded_and_kept(pool, throw, score, planner)
+    return _runs(pool.count, again, ending, score, planner)
 
 
 def _throw(pool: Pool) -> Throw:
-    if isinstance(pool.faces, range):
-        faces = np.arange(pool.faces[-1], pool.faces[0] - 1, -1, dtype=np.int64)
+    if isinstance(pool.die.faces, range):
+        faces = pool.die.values[::-1]
         throw = Throw(faces, np.ones(len(faces)))
     else:
-        faces, copies = np.unique(pool.faces, return_counts=True)
+        faces, copies = np.unique(pool.die.faces, return_counts=True)
         throw = Throw(faces[::-1], copies[::-1].astype(np.float64))
     if pool.reroll:
         throw = throw.only(~selected(throw.faces, pool.reroll))
-        if not len(throw.faces):
-            raise InputError(f"{quoted(str(pool))} never ends: every face is rerolled.")
     chances = throw.chances / throw.chances.sum()
     if pool.reroll_once:
         once = selected(throw.faces, pool.reroll_once)
@@ -80,18 +95,72 @@ def _throw(pool: Pool) -> Throw:
     return Throw(throw.faces, chances)
 
 
-def _plain(pool: Pool, throw: Throw, planner: Planner) -> Plan:
-    return planner.ranked(pool.score(throw.faces), throw.chances, pool.count, pool.kept(pool.count))
+def _plain(pool: Pool, throw: Throw, score: Score, planner: Planner) -> Plan:
+    kept = pool.scoring.kept(pool.count)
+    return planner.ranked(score(throw.faces), throw.chances, pool.count, kept)
+
+
+def _botched(pool: Pool, planner: Planner) -> Estimate:
+    """A botch depends on two counts, so each die scores both, as the digits of one number."""
+    scoring, base = pool.scoring, pool.count + 1
+
+    def both_counts(faces: Values) -> Values:
+        return scoring.meets(faces, scoring.successes) * base + scoring.meets(
+            faces, scoring.botches
+        )
+
+    def total(counts: Values) -> Values:
+        successes, ones = np.divmod(counts, base)
+        net = successes - ones if scoring.failures else successes
+        return np.where((successes == 0) & (ones > 0), BOTCH, np.maximum(net, 0))
+
+    plan, beyond = _scored(pool, both_counts, planner)
+    plan = planner.map(plan, Span(BOTCH, plan.span.high // base), total)
+    return Estimate(plan, beyond and Span(0 if beyond.low >= base else BOTCH, beyond.high // base))
+
+
+def _unique(count: int, scores: Values, planner: Planner) -> Plan:
+    """The sum of `count` different faces: each in turn is taken with its fair chance, or left."""
+    ordered = np.sort(scores)
+    lowest = int(ordered[0])
+    span = Span(int(ordered[:count].sum()), int(ordered[len(ordered) - count :].sum()))
+    width = span.high - lowest * count + 1
+
+    def work_out() -> Distribution:
+        totals = np.zeros((count + 1, width))  # by the dice still to place, then by the total
+        totals[count, 0] = 1
+        for passed, gain in enumerate((ordered - lowest).tolist()):
+            share = np.minimum(np.arange(count + 1) / (len(ordered) - passed), 1)[:, None]
+            taken, totals = totals * share, totals * (1 - share)
+            totals[:-1, gain:] += taken[1:, : max(width - gain, 0)]
+        return Distribution(totals[0], lowest=lowest * count)
+
+    planner.spend(0, 3 * (count + 1) * width)
+    work = len(scores) * (STEP + (count + 1) * width * CELL // 2)
+    return planner.plan(span, span.width, work, work_out)
+
+
+def _exploded_once(
+    throw: Throw, again: Throw, ending: Throw, score: Score, planner: Planner
+) -> Plan:
+    """One die, and the one more that it may add."""
+    first, second = (planner.known(each.distribution(score)) for each in (again, throw))
+    cases = [(float(again.chances.sum()), planner.combine(first, "+", second))]
+    if len(ending.faces):
+        cases.append((float(ending.chances.sum()), planner.known(ending.distribution(score))))
+    return planner.mixture(cases)
 
 
 def _explosions(runs: int, again: Throw, *, at_least: int = 0) -> Distribution:
     """How many throws explode in `runs` runs. The last value stands for all from there up."""
+    from scipy.special import betainc, betaln  # slow to load, and most rolls do without
+
     p = float(again.chances.sum())
     most = 32
     while betainc(most, runs, p) >= CUT:  # the chance of `most` or more
         most *= 2
         if most > _MOST_EXPLOSIONS:
-            raise InputError("Those dice explode too often to work out exactly.")
+            raise OverBudgetError("Those dice explode too often to work out exactly.")
     tails = betainc(np.arange(1, max(most, at_least) + 1), runs, p)
     most = max(int(np.argmax(tails < CUT)) + 1, at_least)
     some = np.arange(most)
@@ -99,9 +168,7 @@ def _explosions(runs: int, again: Throw, *, at_least: int = 0) -> Distribution:
     return Distribution(np.maximum(np.append(np.exp(logs), tails[most - 1]), FLOOR))
 
 
-def _runs(
-    runs: int, again: Throw, ending: Throw, score: Callable[[Values], Values], planner: Planner
-) -> Estimate:
+def _runs(runs: int, again: Throw, ending: Throw, score: Score, planner: Planner) -> Estimate:
     """The sum of every throw in `runs` runs."""
     explosions = _explosions(runs, again)
     ends = planner.repeat(planner.known(ending.distribution(score)), runs)
@@ -114,24 +181,25 @@ def _runs(
     return Estimate(planner.combine(ends, "+", extras), beyond)
 
 
-def _compounded(pool: Pool, again: Throw, ending: Throw, planner: Planner) -> Estimate:
+def _compounded(pool: Pool, run: Estimate, score: Score, planner: Planner) -> Estimate:
     """`!!` where each die matters: a plain pool of dice whose faces are whole runs."""
-    run = _runs(1, again, ending, np.asarray, planner)
-    die = run.plan.distribution
-    plan = _plain(
-        pool, Throw(die.values[::-1], die.chances[::-1]).only(die.chances[::-1] > 0), planner
-    )
-
-    # A score is least and greatest at the ends of a die's reach, or beside a success's number.
-    near = [pool.success.number + step for step in (-1, 0, 1)] if pool.success else []
-    low, high = max(run.reach.low, -LARGEST), min(run.reach.high, LARGEST)
-    scores = pool.score(np.clip([low, high, *near], low, high))
-    ends = [score if abs(score) < LARGEST else score * ENDLESS for score in scores.tolist()]
-    size = len(pool.kept(pool.count))
-    return Estimate(plan, Span(min(ends) * size, max(ends) * size))
+    die = planner.work_out(run.plan)
+    throw = Throw(die.values[::-1], die.chances[::-1]).only(die.chances[::-1] > 0)
+    each = score_span(run.reach, pool.scoring, score)
+    beyond = Span(each.low * pool.counted, each.high * pool.counted)
+    return Estimate(_plain(pool, throw, score, planner), beyond)
 
 
-def _exploded_and_kept(pool: Pool, throw: Throw, planner: Planner) -> Estimate:
+def score_span(reach: Span, scoring: Scoring, score: Score) -> Span:
+    """A score is least and greatest at the ends of a die's reach, or beside a number named."""
+    near = [selector.number + step for selector in scoring.selectors for step in (-1, 0, 1)]
+    low, high = max(reach.low, -LARGEST), min(reach.high, LARGEST)
+    scores = score(np.clip([low, high, *near], low, high)).tolist()
+    ends = [each if abs(each) < LARGEST else each * ENDLESS for each in scores]
+    return Span(min(ends), max(ends))
+
+
+def _exploded_and_kept(pool: Pool, throw: Throw, score: Score, planner: Planner) -> Estimate:
     """`!` with keep or drop. Faces fall into bands that do or do not explode, in rank order.
 
     Once it is known how many dice are in each band, each band is a plain pool of its own.
@@ -143,12 +211,13 @@ def _exploded_and_kept(pool: Pool, throw: Throw, planner: Planner) -> Estimate:
 
     @cache
     def within(band: int, dice: int, kept: range) -> Plan:
-        return planner.ranked(pool.score(bands[band].faces), bands[band].chances, dice, kept)
+        return planner.ranked(score(bands[band].faces), bands[band].chances, dice, kept)
 
     @cache
     def onwards(band: int, own: int, others: int, kept: range) -> Plan:
         """From `band` down, with `own` dice left of its kind, and `others` of the other."""
-        if band == len(bands) - 1 or not kept:
+        alone = band == len(bands) - 1 or (band == len(bands) - 2 and own >= kept.stop)
+        if alone or not kept:
             return within(band, own, kept)
         share = masses[band] / sum(masses[band::2])
         cases = []
@@ -161,16 +230,19 @@ def _exploded_and_kept(pool: Pool, throw: Throw, planner: Planner) -> Estimate:
 
     # Enough explosions to fill every rank named, so that more of them reach no new total.
     again = throw.only(exploding)
-    named = sum(number for _, number in pool.keeps)
+    named = sum(number for _, number in pool.scoring.keeps)
     if named > _MOST_EXPLOSIONS:
-        raise InputError(f"{quoted(str(pool))} keeps or drops too many dice.")
-    cases = []
+        raise OverBudgetError(f"{quoted(str(pool))} keeps or drops too many dice.")
+    cases: list[tuple[float, Plan]] = []
     for extra, chance in _explosions(pool.count, again, at_least=named).items():
         own, others = (extra, pool.count) if exploding[0] else (pool.count, extra)
-        cases.append((chance, onwards(0, own, others, pool.kept(pool.count + extra))))
+        case = onwards(0, own, others, pool.scoring.kept(pool.count + extra))
+        if cases and case.span.width == 1 and case.span == cases[-1][1].span:
+            chance += cases.pop()[0]  # noqa: PLW2901 (the same total again, as in all sixes)
+        cases.append((chance, case))
     plan = planner.mixture(cases)
-    if any(kind in ("kh", "kl") for kind, _ in pool.keeps):
+    if any(kind in ("kh", "kl") for kind, _ in pool.scoring.keeps):
         return Estimate(plan, plan.span)
-    scores = pool.score(again.faces)
+    scores = score(again.faces)
     more = Span(int(scores.min()), int(scores.max())).apply("*", Span(0, ENDLESS))
     return Estimate(plan, cases[-1][1].span.apply("+", more))

@@ -9,12 +9,22 @@ face costs one matrix product and a shift of each row.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betainc, gammaln
 
 from engine.dice.chances import FLOOR, LIFT, Chances, Values
 from engine.dice.distribution import Distribution
 
 _BATCH = 100_000  # chances in the transition matrices made at one time
+
+
+def best(scores: Values, chances: Chances, count: int) -> Distribution:
+    """The score of the best of `count` dice, whose faces come best first.
+
+    That is a face when no die is better, and not all of them are worse.
+    """
+    no_better = chances[::-1].cumsum()[::-1]
+    not_all_worse = np.ones(len(chances))
+    not_all_worse[:-1] = -np.expm1(-count * np.log1p(chances[:-1] / no_better[1:]))
+    return Distribution.of(scores, weights=np.maximum(no_better**count * not_all_worse, FLOOR))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +66,8 @@ class Chain:
         lowest = int(self.scores[-1]) * size
         for face, gap in enumerate(gaps):
             if face % batch == 0:
-                moves = self._moves(here[face : face + batch], later[face : face + batch])
+                some = slice(face, face + batch)
+                moves = transitions(here[some], later[some], self.count, self.kept.stop)
             totals = moves[face % batch] @ totals
             np.maximum(totals, totals > 0, out=totals)  # the floor, as in `chances.lowered`
             totals /= LIFT
@@ -69,21 +80,26 @@ class Chain:
             del shifted  # or the next face would hold three such arrays
         return Distribution(totals.sum(axis=0) / LIFT, lowest=lowest)
 
-    def _moves(self, here: Chances, later: Chances) -> Chances:
-        """For each face, the lifted chance of going to each count (rows) from each (columns)."""
-        last = self.kept.stop
-        before = np.arange(last)
-        showing = np.maximum(before[:, None] - before, 0)
-        waiting = self.count - before
-        others = waiting - showing
-        logs = np.multiply.outer(np.log(here), showing) + np.multiply.outer(np.log(later), others)
-        logs += gammaln(waiting + 1) - gammaln(showing + 1) - gammaln(others + 1)
 
-        moves = np.zeros((len(here), last + 1, last + 1))
-        moves[:, :last, :last] = np.exp(np.maximum(logs, np.log(FLOOR))) * (
-            before[:, None] >= before
-        )
-        enough = betainc(last - before, self.count - last + 1, here[:, None])  # a binomial tail
-        moves[:, last, :last] = np.maximum(enough, FLOOR)
-        moves[:, last, last] = 1
-        return moves * LIFT
+def transitions(here: Chances, later: Chances, count: int, last: int) -> Chances:
+    """For each face, the lifted chance of going to each count (rows) from each (columns).
+
+    Each of the `count` dice that is still to come shows the face with the chance `here`, and a
+    worse one with the chance `later`. The count `last` stands for all from there up.
+    """
+    from scipy.special import betainc, gammaln, xlogy  # slow to load, and most rolls do without
+
+    before = np.arange(last)
+    showing = np.maximum(before[:, None] - before, 0)
+    waiting = count - before
+    others = waiting - showing
+    logs = xlogy(showing, here[:, None, None]) + xlogy(others, later[:, None, None])
+    logs += gammaln(waiting + 1) - gammaln(showing + 1) - gammaln(others + 1)
+    possible = (before[:, None] >= before) & (logs > -np.inf)
+
+    moves = np.zeros((len(here), last + 1, last + 1))
+    moves[:, :last, :last] = np.exp(np.maximum(logs, np.log(FLOOR))) * possible
+    enough = betainc(last - before, count - last + 1, here[:, None])  # a binomial tail
+    moves[:, last, :last] = np.maximum(enough, FLOOR) * (here[:, None] > 0)
+    moves[:, last, last] = 1
+    return moves * LIFT

@@ -1,18 +1,17 @@
-"""The total of a whole roll, and the chance that one total beats another."""
+"""A total that has been worked out, and the chance that it passes a test."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine import InputError
-from engine.common.numbers import chance
-from engine.dice.chances import FLOOR, LIFT, lowered
+from engine.common.formatting import chance
+from engine.dice.chances import FLOOR, LIFT, Chances, lowered
 from engine.dice.distribution import Distribution
-from engine.dice.exact import pools
-from engine.dice.exact.plans import ENDLESS, LARGEST, Planner, Span
-from engine.dice.exact.pools import Estimate
-from engine.dice.tree import COMPARISONS, Brackets, Negative, Operation, Pool, Term
+from engine.dice.exact.plans import LARGEST, Estimate, Span
+from engine.dice.pools import COMPARISONS
+from engine.dice.tree import ENDLESS, Band
 
 _SURE_PAST_A_CUT = 1e-12
 _SURE_IN_A_FLOAT = 1e-282
@@ -36,60 +35,83 @@ class Chance:
         return chance(self.value, against=self.against)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Total:
     distribution: Distribution
     beyond: Span | None = None  # holds every total of the rolls that were cut short
 
-    @property
+    @cached_property
     def reach(self) -> Span:
         return Span(self.distribution.minimum, self.distribution.maximum).union(self.beyond)
 
+    @cached_property
+    def _below_level_above(self) -> Chances:
+        """A row for each, from 1 under the minimum to 1 over the maximum.
+
+        Each is summed on its own, since 1 minus the others would lose a small one.
+        """
+        chances = self.distribution.chances
+        table = np.zeros((3, len(chances) + 2))
+        table[0, 2:] = chances.cumsum()
+        table[1, 1:-1] = chances
+        table[2, :-2] = chances[::-1].cumsum()[::-1]
+        return table
+
     def chance(self, sign: str, other: "Total | int") -> Chance:
         """The chance that this total is `sign` (such as `>=`) the other."""
+        table, first = self._below_level_above, self.distribution.minimum - 1
         if isinstance(other, int):
-            other = Total(Distribution.constant(other))
-        unsure = _beyond(self, "-", other)
-        sides = list(zip((-1, 0, 1), _below_level_above(self, other), strict=True))
+            sides = table[:, min(max(other - first, 0), table.shape[1] - 1)]
+            unsure = self.beyond and Span(self.beyond.low - other, self.beyond.high - other)
+        else:
+            theirs = other.distribution
+            columns = table[:, np.clip(theirs.values - first, 0, table.shape[1] - 1)]
+            sides = lowered((columns * LIFT) @ (theirs.chances * LIFT))
+            unsure = past_the_cut(self, "-", other)
+        passes = fails = 0.0
+        for margin, share in zip((-1, 0, 1), sides.tolist(), strict=True):
+            if COMPARISONS[sign](margin, 0):
+                passes += share
+            else:
+                fails += share
+        return _chance(passes, fails, compared(unsure, sign))
 
-        def add_up(wanted: bool) -> tuple[float, bool]:
-            chosen = [(side, p) for side, p in sides if COMPARISONS[sign](side, 0) == wanted]
-            cut = unsure is not None and any(
-                np.sign(unsure.low) <= side <= np.sign(unsure.high) for side, _ in chosen
-            )
-            return min(max(sum(p for _, p in chosen), FLOOR * cut), 1.0), cut
-
-        (value, cut), (against, _) = add_up(True), add_up(False)
-        sure = _SURE_PAST_A_CUT if cut else _SURE_IN_A_FLOAT
-        return Chance(value if against else 1.0, against, sure if 0 < value < sure else None)
-
-
-def totals(terms: Iterable[Term]) -> list[Total]:
-    """The total of each term. All are priced, on one budget, before any is worked out."""
-    planner = Planner()
-    estimates = [_estimate(term, planner) for term in terms]
-    return [Total(plan.distribution, beyond) for plan, beyond in estimates]
-
-
-def _estimate(term: Term, planner: Planner) -> Estimate:
-    match term:
-        case int():
-            return Estimate(planner.constant(term))
-        case Pool():
-            return pools.estimate(term, planner)
-        case Brackets():
-            return _estimate(term.inner, planner)
-        case Negative():
-            return _estimate(Operation(0, "-", term.inner), planner)
-        case Operation():
-            left, right = _estimate(term.left, planner), _estimate(term.right, planner)
-            if term.sign == "/" and right.beyond and right.beyond.holds(0):
-                raise InputError("That roll can divide by zero.")
-            plan = planner.combine(left.plan, term.sign, right.plan)
-            return Estimate(plan, _beyond(left, term.sign, right))
+    def within(self, bands: Sequence[Band]) -> Chance:
+        values, chances = self.distribution.values, self.distribution.chances
+        inside = np.zeros(len(values), dtype=np.bool_)
+        for band in bands:
+            inside |= (values >= band.low) & (values <= band.high)
+        passes, fails = float(chances[inside].sum()), float(chances[~inside].sum())
+        return _chance(passes, fails, banded(self.beyond, bands))
 
 
-def _beyond(left: Estimate | Total, sign: str, right: Estimate | Total) -> Span | None:
+def _chance(passes: float, fails: float, unsure: Span | None) -> Chance:
+    """`unsure` holds 1 if a roll that was cut short may pass, and 0 if one may fail."""
+    may_pass, may_fail = (unsure.holds(1), unsure.holds(0)) if unsure else (False, False)
+    value, against = min(max(passes, FLOOR * may_pass), 1.0), min(max(fails, FLOOR * may_fail), 1.0)
+    sure = _SURE_PAST_A_CUT if may_pass else _SURE_IN_A_FLOAT
+    return Chance(value if against else 1.0, against, sure if 0 < value < sure else None)
+
+
+def compared(margins: Span | None, sign: str) -> Span | None:
+    """The results, 0 and 1, that a comparison can have when its sides differ by `margins`."""
+    if margins is None:
+        return None
+    kinds = [margins.low, margins.high, *([0] if margins.holds(0) else [])]
+    results = [int(COMPARISONS[sign](margin, 0)) for margin in kinds]
+    return Span(min(results), max(results))
+
+
+def banded(totals: Span | None, bands: Sequence[Band]) -> Span | None:
+    """The results, 0 and 1, that a test for `bands` can have on `totals`."""
+    if totals is None:
+        return None
+    low, high = max(totals.low, -ENDLESS), min(totals.high, ENDLESS)
+    always = any(band.low <= low and high <= band.high for band in bands)
+    return Span(int(always), int(any(band.low <= high and low <= band.high for band in bands)))
+
+
+def past_the_cut(left: Estimate | Total, sign: str, right: Estimate | Total) -> Span | None:
     """Where a result can fall when either side of it was cut short."""
     found = left.beyond.apply(sign, right.reach) if left.beyond else None
     if right.beyond:
@@ -97,15 +119,3 @@ def _beyond(left: Estimate | Total, sign: str, right: Estimate | Total) -> Span 
     if found is None:
         return None
     return Span(*(end if abs(end) <= 2 * LARGEST else end // abs(end) * ENDLESS for end in found))
-
-
-def _below_level_above(left: Total, right: Total) -> list[float]:
-    """Each is summed on its own, since 1 minus the others would lose a small one."""
-    ours, theirs = left.distribution, right.distribution
-    if theirs.minimum == theirs.maximum:
-        at = theirs.minimum
-        return [ours.at_most(at - 1), ours.exactly(at), ours.at_least(at + 1)]
-    padded = np.pad(ours.chances, 2)
-    places = np.clip(theirs.values - ours.minimum + 2, 1, len(padded) - 2)
-    parts = padded.cumsum()[places - 1], padded[places], padded[::-1].cumsum()[::-1][places + 1]
-    return [float(p) for p in lowered((np.array(parts) * LIFT) @ (theirs.chances * LIFT))]

@@ -1,85 +1,202 @@
 """From dice and the modifiers written after them to a pool that makes sense."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal
 
 from engine import InputError
-from engine.common.names import quoted
-from engine.dice.tree import Pool, Selector
+from engine.common.formatting import quoted
+from engine.dice.pools import SUMMED, DieType, Modifier, Pool, Scoring, Selector, selected, spell
 
+MOST_DICE = 2_000
+MOST_SIDES = 100_000
 MOST_MODIFIERS = 12
 
-# A modifier may follow one of the same or an earlier stage.
-_STAGES = {"r": 0, "ro": 0, "e": 0, "!": 0, "!!": 0, "mi": 1, "ma": 1, "cs": 2}
-_KEEPS = ("kh", "kl", "dh", "dl")
+REROLLS = ("r", "ro", "u")
+KEEPS = ("kh", "kl", "dh", "dl")
+EXPLOSIONS: dict[str, Literal["new die", "same die", "once"]] = {
+    "e": "new die",
+    "!": "new die",
+    "!p": "new die",
+    "!!": "same die",
+    "!!p": "same die",
+    "eo": "once",
+}
+_COUNTS = ("cs", "ds", "f", "b")
+# A modifier may follow one of the same or an earlier stage. Counting and sorting may stand
+# anywhere, since every tool does them last.
+_STAGES = (
+    dict.fromkeys((*REROLLS, *EXPLOSIONS), 0)
+    | dict.fromkeys(("mi", "ma", *KEEPS), 1)
+    | dict.fromkeys(("k", "p"), 2)
+    | dict.fromkeys((*_COUNTS, "sa", "sd"), 3)
+)
+_LAST = 3
 
 
-class Modifier(NamedTuple):
-    kind: str
-    selector: Selector | None  # a plain number is `=`
-
-    @property
-    def stage(self) -> int:
-        return 1 if self.kind in _KEEPS else _STAGES[self.kind]
-
-    def __str__(self) -> str:
-        if self.selector is None:
-            return self.kind
-        sign, number = self.selector.sign, self.selector.number
-        plain = sign == "=" and (self.kind in ("mi", "ma") or (number >= 0 and self.kind != "cs"))
-        return f"{self.kind}{'' if plain else sign}{number}"
+def check_count(count: int) -> None:
+    if count < 0:
+        raise InputError("The number of dice can be below 0. Write as in (max(0, d4-2))d6.")
+    if count > MOST_DICE:
+        raise InputError(f"A roll has at most {MOST_DICE:,} dice, not {count:,}.")
 
 
-def pool(
-    count: int, die: str, faces: range | tuple[int, ...], modifiers: Sequence[Modifier]
-) -> Pool:
-    """`count` dice with these `faces`, which are spelled `die`."""
-    spelling = f"{count}d{die}{''.join(map(str, modifiers))}"
-    if not faces:
-        raise InputError(f"{quoted(spelling)} has a die with no sides.")
+def numbered_die(sides: int) -> DieType:
+    if sides < 1:
+        raise InputError("That roll has a die with no sides.")
+    if sides > MOST_SIDES:
+        raise InputError(f"A die has at most {MOST_SIDES:,} sides, not {sides:,}.")
+    return DieType.numbered(sides)
+
+
+def make_pool(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Pool:
+    check_count(count)
     if not modifiers:
-        return Pool(spelling, count, faces)
-    _check(f"{count}d{die}", modifiers)
+        return Pool(count, die)
+    modifiers = in_order(f"{count}d{die.name}", modifiers)
 
-    highest = Selector("=", faces[-1] if isinstance(faces, range) else max(faces))
+    def selectors(*kinds: str, default: int) -> tuple[Selector, ...]:
+        chosen = (each for each in modifiers if each.kind in kinds)
+        return tuple(each.selector or Selector("=", default) for each in chosen)
 
-    def selectors(*kinds: str) -> tuple[Selector, ...]:
-        return tuple(selector or highest for kind, selector in modifiers if kind in kinds)
-
-    found = Pool(
-        spelling,
+    explosions = [each.kind for each in modifiers if each.kind in EXPLOSIONS]
+    pool = Pool(
         count,
-        faces,
-        reroll=selectors("r"),
-        reroll_once=selectors("ro"),
-        explode=selectors("e", "!", "!!"),
-        compounds=bool(selectors("!!")),
-        least=next((selector.number for selector in selectors("mi")), None),
-        most=next((selector.number for selector in selectors("ma")), None),
-        keeps=tuple((kind, at.number) for kind, at in modifiers if at and kind in _KEEPS),
-        success=next(iter(selectors("cs")), None),
+        die,
+        modifiers,
+        reroll=selectors("r", default=die.lowest),
+        reroll_once=selectors("ro", default=die.lowest),
+        unique=any(each.kind == "u" for each in modifiers),
+        explode=selectors(*explosions, default=die.highest),
+        explosion=EXPLOSIONS[explosions[0]] if explosions else "new die",
+        penetrates=any(kind.endswith("p") for kind in explosions),
+        scoring=make_scoring(modifiers),
     )
-    if found.least is not None and found.most is not None and found.least > found.most:
-        raise InputError(f"{quoted(spelling)} has its minimum above its maximum.")
-    return found
+    if len({(EXPLOSIONS[kind], kind.endswith("p")) for kind in explosions}) > 1:
+        raise InputError(f"{quoted(str(pool))} explodes in two ways. Choose one.")
+    if fault := _endless(pool) or _unsupported(pool):
+        raise InputError(f"{quoted(str(pool))} {fault}")
+    return pool
 
 
-def _check(dice: str, modifiers: Sequence[Modifier]) -> None:
-    def spelled(order: Sequence[Modifier]) -> str:
-        return quoted(dice + "".join(map(str, order)))
+def make_scoring(modifiers: Sequence[Modifier]) -> Scoring:
+    found: dict[str, tuple[Selector, ...]] = dict.fromkeys(_STAGES, ())
+    for each in modifiers:
+        if each.selector:
+            found[each.kind] += (each.selector,)
+    spelled = quoted(spell(modifiers))
+    if twice := next((kind for kind in ("mi", "ma", *_COUNTS) if len(found[kind]) > 1), None):
+        raise InputError(f"{spelled} has “{twice}” more than once.")
+    if not found["cs"] and (found["ds"] or found["f"] or found["b"]):
+        raise InputError(
+            f"{spelled} does not say what a success is. Write as in 6d10t6f1 or 5d10t6b1, "
+            "or 4d6cs<=1 to count only the 1s."
+        )
+    if found["f"] and found["b"] and found["f"] != found["b"]:
+        raise InputError(f"{spelled} fails and botches on different faces. Make them the same.")
+    least, most = (found[kind][0].number if found[kind] else None for kind in ("mi", "ma"))
+    if least is not None and most is not None and least > most:
+        raise InputError(f"{spelled} has its minimum above its maximum.")
+    keeps = [each for each in modifiers if each.kind in KEEPS]
+    return Scoring(
+        least,
+        most,
+        keeps=tuple((each.kind, each.selector.number) for each in keeps if each.selector),
+        only=found["k"],
+        without=found["p"],
+        successes=found["cs"] + found["ds"],
+        failures=found["f"],
+        botches=found["b"],
+    )
 
+
+def in_order(dice: str, modifiers: Sequence[Modifier]) -> tuple[Modifier, ...]:
+    """The modifiers of `dice` in the order in which they act."""
     if len(modifiers) > MOST_MODIFIERS:
-        raise InputError(f"{spelled(modifiers)} has more than {MOST_MODIFIERS} modifiers.")
-    kinds = [modifier.kind for modifier in modifiers]
-    for kind in ("mi", "ma", "cs"):
-        if kinds.count(kind) > 1:
-            raise InputError(f"{spelled(modifiers)} has “{kind}” more than once.")
-    if "!!" in kinds and ("!" in kinds or "e" in kinds):
-        raise InputError(f"{spelled(modifiers)} explodes in two ways. Choose one.")
-    in_order = sorted(modifiers, key=lambda modifier: modifier.stage)
-    if in_order != list(modifiers):
+        raise InputError(
+            f"{quoted(dice + spell(modifiers))} has more than {MOST_MODIFIERS} modifiers."
+        )
+    ordered = sorted(modifiers, key=lambda each: _STAGES[each.kind])
+    stages = [_STAGES[each.kind] for each in modifiers if not each.in_words]
+    stages = [stage for stage in stages if stage != _LAST]
+    if stages != sorted(stages):
         # Tools disagree on whether the written order matters, so neither reading is safe.
         raise InputError(
-            f"Dice are rerolled and exploded first, then raised, kept or dropped, and counted "
-            f"last. If that is what {spelled(modifiers)} means, write {spelled(in_order)}."
+            "Dice are rerolled and exploded first, then raised, kept or dropped, and counted last. "
+            f"If that is what {quoted(dice + spell(modifiers))} means, "
+            f"write {quoted(dice + spell(ordered))}."
         )
+    return tuple(ordered)
+
+
+def with_phrases(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Pool:
+    """The pool, where some `modifiers` were in words. Words may restate what is written."""
+    written = [each for each in modifiers if not each.in_words]
+    spoken = [each for each in modifiers if each.in_words]
+    pool = make_pool(count, die, written)
+    if edges := {each.kind for each in spoken} & {"adv", "dis"}:
+        pool = _with_advantage(pool, edges)
+    for family in (REROLLS, tuple(EXPLOSIONS), KEEPS, ("cs",), ("b",)):
+        if not (added := [each for each in spoken if each.kind in family]):
+            continue
+        others = [each for each in pool.modifiers if each.kind not in family]
+        said = make_pool(pool.count, die, [*others, *added])
+        if len(others) == len(pool.modifiers):
+            pool = said
+        elif _meaning(said) != _meaning(pool):
+            raise InputError(
+                f"{quoted(added[0].typed)} is not what {quoted(str(pool))} does. "
+                "Write the rule once, as part of the roll."
+            )
+    return pool
+
+
+def _with_advantage(pool: Pool, edges: set[str]) -> Pool:
+    """Advantage and disadvantage cancel, however many of each there are."""
+    keep = Modifier("kh" if "adv" in edges else "kl", Selector("=", 1), in_words=True)
+    if pool.count == 1 and not pool.scoring.keeps:
+        return pool if len(edges) == 2 else make_pool(2, pool.die, [*pool.modifiers, keep])
+    if len(edges) == 1 and pool.scoring.kept(pool.count) == make_scoring([keep]).kept(pool.count):
+        return pool
+    raise InputError(
+        f"Advantage is for one d20, not {quoted(str(pool))}. Write d20 adv, or 2#d20 adv for two."
+    )
+
+
+def _meaning(pool: Pool) -> tuple[object, ...]:
+    """The same for two pools that differ only in spelling."""
+    faces = pool.die.values
+    picked = [
+        selected(faces, each).tolist() for each in (pool.reroll + pool.reroll_once, pool.explode)
+    ]
+    return picked, pool.scoring.kept(pool.count), replace(pool.scoring, keeps=())
+
+
+def _endless(pool: Pool) -> str:
+    if pool.unique and pool.count > len(pool.die.faces):
+        return "never ends: it has more dice than faces."
+    if not (pool.reroll or pool.explode):
+        return ""
+    faces = pool.die.values
+    faces = faces[~selected(faces, pool.reroll)]
+    if not len(faces):
+        return "never ends: every face is rerolled."
+    exploding = selected(faces, pool.explode)
+    if exploding.all() and pool.explosion != "once":
+        return "never ends: every face explodes."
+    if selected(pool.scoring.clamp(faces[exploding]), pool.scoring.botches).any():
+        return "botches on a face that explodes. Keep the two apart."
+    return ""
+
+
+def _unsupported(pool: Pool) -> str:
+    scoring = pool.scoring
+    if pool.explosion == "once" and (scoring.keeps or scoring.botches):
+        return "explodes once, which I can't count with keeping, dropping or a botch."
+    if pool.penetrates and pool.explosion == "new die" and scoring != SUMMED:
+        return "penetrates into new dice, which I can only add up. Use !!p to keep or count them."
+    if pool.unique and (pool.reroll or pool.reroll_once or pool.explode or scoring != SUMMED):
+        return "has dice that must differ, which I can only add up."
+    if pool.unique and isinstance(faces := pool.die.faces, tuple) and len(set(faces)) < len(faces):
+        return "has dice that must differ, so no face may be repeated."
+    return ""

@@ -6,8 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.dice import odds
-from engine.dice.notation.parser import other_readings, parse
+from engine.dice import find_rolls, odds, roll
+from engine.dice.notation import parse
+
+
+def one(text):
+    (request,) = parse(text)
+    return request
 
 
 @pytest.mark.parametrize(
@@ -37,11 +42,39 @@ from engine.dice.notation.parser import other_readings, parse
         ("/r `d20 == 20`", "1d20 = 20"),
         ("d20+5 adv", "2d20kh1 + 5"),
         ("1d20 + d4 >= 15 Disadvantage", "2d20kl1 + 1d4 >= 15"),
+        ("d20+7 adv >= 15", "2d20kh1 + 7 >= 15"),
+        ("d20 adv +7", "2d20kh1 + 7"),
+        ("d20+5 (advantage) vs d20 dis", "2d20kh1 + 5 vs 2d20kl1"),
+        ("d20 vs 15 adv", "2d20kh1 vs 15"),
+        ("(d20>=10)+(d20 adv>=10)", "(1d20 >= 10) + (2d20kh1 >= 10)"),
+        ("2@(d20+7 AC 15 hit d8) adv crit 19-20", "2@(2d20kh1 + 7 AC 15 crit 19 hit 1d8)"),
+        ("d20+7 vs AC15", "1d20 + 7 AC 15"),
+        ("4d6 d1", "4d6dl1"),
+        ("4d6+1 drop lowest", "4d6dl1 + 1"),
+        ("2d6 reroll 1s and 2s once", "2d6ro1ro2"),
+        ("3d6 exploding", "3d6!"),
+        ("2d6min3", "2d6mi3"),
+        ("[[1d20+5]]", "1d20 + 5"),
+        ("10d6 4+", "10d6cs>=4"),
+        ("2W6", "2d6"),
+        ("２ｄ６＋１", "2d6 + 1"),
+        ("4d10 t8 ie10", "4d10e>=10cs>=8"),
+        ("5d10 t7 t10", "5d10cs>=7ds>=10"),
+        ("6d10>=6f1", "6d10cs>=6f<=1"),
+        ("6 4d6 k3", "6#4d6kh3"),
+        ("(2d6,d8,d10)kh2", "{2d6, 1d8, 1d10}kh2"),
+        ("((10d6kh5)kl2)kh1", "10d6kh5kl2kh1"),
+        ("(3d6+2,)cs>=10", "(3d6 + 2,)cs>=10"),
+        ("2d6<=3 or >=11", "2d6 in <=3 or >=11"),
+        ("10d6cs>=5 - 1", "10d6cs>=5 - 1"),
+        ("2d6r + 3d6e", "2d6r1 + 3d6e6"),
+        ("2d6 in 7-9", "2d6 in 7..9"),
+        ("2d6\n+3", "2d6 + 3"),
     ],
 )
 def test_notation_as_players_type_it(typed, standard):
-    assert str(parse(typed)) == standard
-    assert parse(standard) == parse(typed)
+    assert str(one(typed)) == standard
+    assert one(standard).term == one(typed).term
 
 
 @pytest.mark.parametrize(
@@ -49,22 +82,29 @@ def test_notation_as_players_type_it(typed, standard):
     [
         ("2d6 damage", "2d6", "damage"),
         ("2d6 red dragon", "2d6", "red dragon"),
-        ("d20+5 Dex save, DC 15", "1d20 + 5", "Dex save, DC 15"),
+        ("d20+5 Dex save, DC 15", "1d20 + 5 DC 15", "Dex save"),
         ("d20 2nd attack", "1d20", "2nd attack"),
         ("8d6>=28: Fireball!", "8d6 >= 28", "Fireball!"),
         ("2d6 [fire] + d4 [cold]", "2d6 + 1d4", "fire, cold"),
         ("d8+1 # longsword +1", "1d8 + 1", "longsword +1"),
         ("d20 adv stealth", "2d20kh1", "stealth"),
-        ("2d20kh1 advantage", "2d20kh1", "advantage"),
+        ("2d20kh1 advantage", "2d20kh1", ""),
         ("4d6 drop lowest", "4d6dl1", ""),
         ("5D10 Keep the highest 2, strength", "5d10kh2", "strength"),
-        ("4d6dl1 drop lowest", "4d6dl1", "drop lowest"),
+        ("4d6kh3 drop lowest", "4d6kh3", ""),
+        ("1d8+3 slashing +2d6 fire", "1d8 + 3 + 2d6", "slashing, fire"),
+        ("3d6!>=12 red dragon", "3d6! >= 12", "red dragon"),
+        ("d20+5 (Half-orc's save)", "1d20 + 5", "Half-orc's save"),
+        ("3d6 SA in the dark", "3d6", "SA in the dark"),
+        ("d20 kick", "1d20", "kick"),
+        ("2d20kl 1st try", "2d20kl1", "1st try"),
+        ("3d6 // fire", "3d6", "fire"),
         ("d6 # reroll", "1d6", "reroll"),
         ("d6 атака 🔥", "1d6", "атака 🔥"),
     ],
 )
 def test_labels(typed, standard, label):
-    assert (str(parse(typed)), parse(typed).label) == (standard, label)
+    assert (str(one(typed)), one(typed).label) == (standard, label)
 
 
 @pytest.mark.parametrize(
@@ -75,18 +115,41 @@ def test_labels(typed, standard, label):
         ("d20+str", "“str”"),
         ("4d6kj3", "“kj3”"),
         ("4d6 kj3", "“kj3”"),
-        ("4d6+1 drop lowest", "as part of the roll"),
-        ("2d6 reroll ones", "as part of the roll"),
-        ("3d6 exploding", "as part of the roll"),
-        ("2d6 plus 3", "part of the roll or a label"),
+        ("4d6+d4 drop lowest", "which dice"),
+        ("4d6kh2 drop lowest", "Write the rule once"),
+        ("4d6 keep highest three", "“three”"),
+        ("4d6 best 3 of 5", "“of 5”"),
+        ("2d6 reroll 1-2", "2d6ro1"),
+        ("3d6 explode on 5+", "3d6e>=5"),
+        ("2d6 plus 3", "Write sums"),
+        ("8d6 half", "8d6/2"),
+        ("8d6 Fireball halved", "8d6/2"),
+        ("3d6 under 12", "2d6>=7"),
+        ("d20 TN8", "2d6>=7"),
+        ("2d6 adv", "max(2d6, 2d6)"),
+        ("2d20kh1 dis", "one d20"),
+        ("d20+7 no advantage", "“no”"),
+        ("d20+7 advantge", "Did you mean “advantage”"),
+        ("2d6 7+", "2d6>=7"),
+        ("1d4d6", "(1d4)d6"),
+        ("[highest 1 of 2d20]+5", "A roll has dice"),
+        ("d1,000", "A roll has dice"),
+        ("d20+7 hit 2d6", "follows an AC"),
+        ("2d6 AC 15", "one d20"),
+        ("d20+7 crit 19", "needs an AC"),
+        ("d20 AC 15 half 2d6", "for a save"),
+        ("d20>5 vs d12", "leave out"),
+        ("4d6 b1", "what a success is"),
+        ("max(4d6)", "kh1"),
+        ("{3d20+5}cs>=21", "each die"),
+        ("d20 attack 2d6", "after a #"),
+        ("101#d6", "100 rolls"),
         ("2d6 3", "Is a + missing?"),
-        ("2d6 d4", "Is a + missing?"),
-        ("2d6 fire + 1d4", "“fire + 1d4”"),
-        ("2d6 fire >= 7", "“fire >= 7”"),
+        ("2d6 d4", "2d6+d4"),
         ("2d6+", "needs a number"),
         ("(2d6", "closing “)”"),
         ("d{1,2", "closing “}”"),
-        ("2d6*1.5", "“1.5”"),
+        ("2d6+1.5", "“1.5”"),
         ("d0", "no sides"),
         ("4d6kh3r1", "“4d6r1kh3”"),
         ("3d6!e1!!", "two ways"),
@@ -115,28 +178,120 @@ def test_mistakes_name_their_cause(typed, named):
         ("3d6!>5", "(3d6!>5)"),
         ("2d6ro<3", "<=3"),
         ("d6!=6", "(1d6!)=6"),
+        ("6x4d6kh3", "6#4d6kh3"),
+        ("5d10x10", "5d10!"),
+        ("1d20cs>=19+7", "1d20"),
+        ("+d20", "2d20kh1"),
+        ("-d20", "2d20kl1"),
+        ("4d6r1", "4d6ro1"),
+        ("5d10!k3", "5d10!!kh3"),
+        ("2d6!kh1>=8", "2d6!!kh1"),
+        ("d66", "d6*10+d6"),
+        ("20 d6", "20#d6"),
+        ("3d6 e6", "eo6"),
+        ("8d6 d4", "+d4"),
+        ("d%", "(d10-1)*10"),
+        ("8d6 DC 15", "d20+3 DC 15 half 8d6"),
+        ("(2d6,d8,d10)kh2", "{2d6+1d8+1d10}kh2"),
+        ("(d6!>=4)*d8", "((1d6!)>=4)"),
     ],
 )
 def test_the_other_reading_is_spelled_out(typed, spelling):
-    assert f"write {spelling}." in " ".join(other_readings(parse(typed)))
+    assert f"write {spelling}" in " ".join(one(typed).notes)
 
 
-@pytest.mark.parametrize("typed", ["2d6", "10d6cs>=5", "10d6cs>=5>=3", "d20+5>=15"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "2d6",
+        "10d6cs>=5",
+        "10d6cs>=5>=3",
+        "d20+5>=15",
+        "d20>=15",
+        "2d6>=7",
+        "2d20kh1>=15",
+        "2d6x10",
+        "4d6rr1",
+        "floor(8d6/2)",
+        "8d6 Fireball",
+        "d20 # adv",
+        "4d6k3",
+        "d20+7 AC 15 hit 2d6+4",
+    ],
+)
 def test_a_plain_roll_needs_no_note(typed):
-    assert other_readings(parse(typed)) == ()
+    assert one(typed).notes == ()
 
 
 def test_the_deepest_roll_is_worked_out():
     assert odds("-" * 100 + "d6").roll.mean == pytest.approx(3.5)
     assert odds("+".join(["d2"] * 101)).roll.mean == pytest.approx(151.5)
+    for opening, closing in [("(", ")"), ("max(1,", ")"), ("floor(", ")"), ("{0,", "}kh1")]:
+        deep = opening * 100 + "d6" + closing * 100
+        assert (odds(deep).roll.mean, roll(deep).mean) == pytest.approx((3.5, 3.5))
 
 
 PIECES = "d6 2d4 3dF d{0,2} d 0 1 2 7 ! !! e r ro k kl dl dh mi ma cs >= < = + - * / ( ) # x"
+PIECES += " { } , ; @ ^ % .. in or vs adv AC DC hit half"
+PIECES += " crit t f b ds u p s max( ceil( d20 1.5 [ ]"
 
 
-@settings(max_examples=200)
+@settings(max_examples=400)
 @given(st.text(max_size=20) | st.lists(st.sampled_from([*PIECES.split(), " "])).map("".join))
 def test_any_text_gives_odds_or_a_complaint(text):
     for attempt in (text, f"2d4{text}"):
         with contextlib.suppress(InputError):
             assert odds(attempt).roll.distribution.chances.sum() == pytest.approx(1)
+        with contextlib.suppress(InputError):
+            assert isinstance(roll(attempt).total, int)
+
+
+ROLLS = [
+    ["d20", "+7"],
+    ["4d6", "+1", "Strength"],
+    ["d20", "+7", "AC 15", "hit 2d6", "+4"],
+    ["d20", "+3", "DC 15", "half 8d6", "Fireball"],
+    ["6d10", "t7", ">=3"],
+    ["1d8", "slashing", "+2d6", "fire"],
+    ["max(d8", ", d6)", "vs d12"],
+]
+MEANINGFUL = """adv|dis|with advantage|disadvantage|drop lowest|keep highest 2|best 3|top 2
+|reroll 1s
+|reroll|exploding|half|halved|doubled|twice|plus 2|minus one|on 5+|4+|or more|at least 9|under 12
+|DC 12|AC 12|TN 8|crit 19|crit|bless|lucky|resistance|min 3|max|kh1|dl1|ro1|r1|e6|t5|f1|b1|ds6|ie6
+|kj3|successes|botch|in 7..9|vs 12|needs 12|x2|+2|>=9|+d4|level 3|!|[adv]|(adv)|take the lower"""
+
+
+@pytest.mark.parametrize("parts", ROLLS, ids=" ".join)
+@settings(max_examples=150)
+@given(st.sampled_from([word.strip() for word in MEANINGFUL.split("|")]), st.integers(0, 5))
+def test_a_word_with_a_meaning_is_counted_named_or_refused(parts, word, place):
+    before = parse(" ".join(parts))
+    try:
+        after = parse(" ".join([*parts[:place], word, *parts[place:]]))
+    except InputError:
+        return
+    assert [str(each) for each in after] != [str(each) for each in before] or (
+        set(after[0].notes) - set(before[0].notes)
+    )
+
+
+@pytest.mark.parametrize(
+    ("message", "found"),
+    [
+        ("2d6+3", "2d6+3"),
+        ("Can I make d20+5 DC 15 with advantage? Thanks", "d20+5 DC 15 with advantage"),
+        ("He swings for [[2d6+3]] and then `1d4` more", "2d6+3; 1d4"),
+        ("With advantage I roll d20+5.", "d20+5 [With advantage I roll]"),
+        ("Roll 6#4d6kh3\nand then max(d8!,d6!)", "6#4d6kh3; max(d8!,d6!)"),
+    ],
+)
+def test_rolls_are_found_in_a_message(message, found):
+    text, share = find_rolls(message)
+    assert (text, 0 < share <= 1) == (found, True)
+    assert parse(text)
+
+
+@pytest.mark.parametrize("message", ["", "400 spear, 120 lc", "see you at 8, bring the dvd2"])
+def test_a_message_without_dice_has_no_rolls(message):
+    assert find_rolls(message) is None

@@ -13,7 +13,7 @@ from engine.dice import Distribution, distribution_of
 from tests.engine.dice.oracle import DEPTH, assert_same, expressions, keep, pools
 
 
-@settings(max_examples=250)
+@settings(max_examples=400)
 @given(expressions)
 def test_generated_rolls_match_icepool(case):
     assert_same(distribution_of(case[0]), case[1])
@@ -35,6 +35,13 @@ def test_generated_compounding_rolls_match_icepool(case):
         ("20d10kh10", lambda: icepool.d10.highest(20, 10)),
         ("12d6dl2dh3", icepool.d6.pool(12)[2:-3].sum),
         ("d%", lambda: icepool.d100),
+        ("2d6!p", lambda: 2 @ icepool.Die([1, 2, 3, 4, 5, 5 + icepool.Again], again_depth=DEPTH)),
+        ("{2d6+2d8}kh3", lambda: icepool.Pool([icepool.d6, icepool.d8] * 2).highest(3).sum()),
+        (
+            "max(d8!,d6!)",
+            lambda: icepool.highest(*(icepool.d(n).explode(depth=DEPTH) for n in (8, 6))),
+        ),
+        ("4dF.1", lambda: 4 @ icepool.Die([-1, 0, 0, 0, 0, 1])),
     ],
 )
 def test_chosen_rolls_match_icepool(text, theirs):
@@ -110,7 +117,15 @@ def test_kept_totals_too_rare_for_a_float_stay_possible():
 
 @pytest.mark.parametrize(
     ("text", "mean"),
-    [("1000d6", 3500), ("1000d100", 50500), ("100d1000", 50050), ("1000d6!", 4200), ("0d6!", 0)],
+    [
+        ("1000d6", 3500),
+        ("1000d100", 50500),
+        ("100d1000", 50050),
+        ("1000d6!", 4200),
+        ("0d6!", 0),
+        ("{1000d6+1000d8}kh1", 8),
+        ("{1500d2+1d3}kh2", 4 + 1 / 3),
+    ],
 )
 def test_rolls_at_the_limits(text, mean):
     assert distribution_of(text).mean == pytest.approx(mean, rel=1e-11)
@@ -138,6 +153,17 @@ def test_division_rounds_down_at_each_step():
         ("d1000e>1", "explode too often"),
         ("d10000*d10000", "apart"),
         ("999999999*999999999", "largest total"),
+        ("d6^999999999", "largest total"),
+        ("2^(d4-2)", "power below 0"),
+        ("d6%(d2-1)", "divide by zero"),
+        ("floor(d6/(1/0))", "divide by zero"),
+        ("(d4-2)d6", "below 0"),
+        ("d(d4-1)", "no sides"),
+        ("d(d6!)", "no limit"),
+        ("7d6u", "never ends"),
+        ("2000@(1000d1000)", "too large"),
+        ("d(d100000)", "too large"),
+        ("{" + ",".join(f"d{sides}" for sides in range(20, 60)) + "}kh9", "too large"),
     ],
 )
 def test_impossible_rolls_are_refused_with_the_reason(text, reason):

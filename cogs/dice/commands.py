@@ -1,0 +1,112 @@
+"""The dice commands. Each reply is made in a worker, since a large roll has many dice to show."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from discord.app_commands import Range
+from discord.ext.commands import Cog
+
+from bot.buttons import button
+from bot.call import Call
+from bot.commands import Claim, Crib, Posted, calculator
+from bot.reply import Change, Reply
+from cogs.dice.replies import odds_reply, roll_reply
+from engine import Chart
+from engine.dice import HeavyRollError, find_rolls, odds, odds_chart, roll
+
+Notation = Range[str, 1, 2000]
+
+
+def _odds_job(dice: str, versus: str | None, *, quick: bool) -> Reply:
+    return odds_reply(odds(dice, versus=versus, quick=quick))
+
+
+def _roll_job(dice: str, seed: int, *, quick: bool) -> Reply:
+    return roll_reply(roll(dice, source=Random(seed), quick=quick))
+
+
+def _chart_job(dice: str, versus: str | None) -> Chart:
+    return odds_chart(odds(dice, versus=versus))
+
+
+def _unless_heavy(job: Callable[..., Reply]) -> Reply | None:
+    try:
+        return job(quick=True)
+    except HeavyRollError:
+        return None
+
+
+async def _in_its_lane(call: Call, job: Callable[..., Reply], *, cache: bool = True) -> Reply:
+    """The quick worker prices the roll, and passes a heavy one on to the slow lane unworked."""
+    reply = await call.compute(partial(_unless_heavy, job), quick=True, cache=cache)
+    return reply or await call.compute(partial(job, quick=False), cache=cache)
+
+
+async def _roll(call: Call, dice: str) -> Reply:
+    reply = await _in_its_lane(call, partial(_roll_job, dice, call.seed), cache=False)
+    return replace(reply, buttons=[_again("Roll again", dice)])
+
+
+@button("roll")
+async def _again(call: Call, dice: str) -> Reply:
+    # Anyone may press it, and Discord does not say who did.
+    footer = f"Rolled again by {call.interaction.user.display_name}"
+    return replace(await _roll(call, dice), footer=footer)
+
+
+async def _rolls_in(call: Call, posted: Posted) -> Claim | None:
+    found = await call.compute(partial(find_rolls, posted.text), quick=True)
+    return Claim({"dice": found[0]}, found[1]) if found else None
+
+
+class Dice(Cog, description="Odds and rolls for any dice"):
+    crib = Crib(
+        topics=("dice", "odds", "roll"),
+        rows=[
+            ("2d6+1>=8", "The chance of 8 or more"),
+            ("2d6+1 in 7..9", "The chance of a band"),
+            ("d20+5 adv", "Advantage; dis for disadvantage"),
+            ("d20+5 DC 15", "The chance to meet a DC"),
+            ("d20+7 AC 15 hit 2d6+4", "An attack's damage, with criticals"),
+            ("d20+3 DC 15 half 8d6", "Damage, halved on a save"),
+            ("4d6kh3", "Keep the highest 3; also kl, dl and dh"),
+            ("2d6ro1", "Reroll 1s once; r1 until none is left"),
+            ("3d6!", "Explode; !! adds to the same die"),
+            ("6d10t7", "Count 7 or more; then f1 takes away, ds10 doubles, b1 botches"),
+            ("{d8!,d6!}kh1", "Keep among mixed rolls; also max(…) and min(…)"),
+            ("2@(d8+3)", "Add up separate rolls"),
+            ("(1d4)d6", "A rolled number of dice"),
+            ("6#4d6kh3", "Six rolls; or put ; between different ones"),
+            ("2d6 vs d12", "One roll against another"),
+            ("8d6 # Fireball", "A label"),
+        ],
+    )
+
+    @calculator(example="/odds dice:2d6+1>=8", from_message=_rolls_in)
+    async def odds(
+        self, call: Call, dice: Notation, versus: Notation | None = None, chart: bool = False
+    ) -> Reply:
+        """Work out the exact odds of any roll of dice.
+
+        Args:
+            dice: Such as 2d6>=7, 4d6kh3, 6d10t7 or d20+7 AC 15 hit 2d6+4
+            versus: Another roll, for the chances to win, tie and lose against it
+            chart: Add a picture
+        """
+        reply = await _in_its_lane(call, partial(_odds_job, dice, versus))
+        controls = [Change("No chart" if chart else "Chart", {"chart": not chart})]
+        if versus is None:
+            controls.append(Change("Roll", {"dice": dice}, command="roll"))
+        picture = partial(_chart_job, dice, versus) if chart else None
+        return replace(reply, chart=picture, controls=controls)
+
+    @calculator(example="/roll dice:4d6kh3 Strength")
+    async def roll(self, call: Call, dice: Notation) -> Reply:
+        """Roll dice, and see how lucky you were.
+
+        Args:
+            dice: Such as d20+5 adv, 6#4d6kh3 or d20+7 AC 15 hit 2d6+4, and a label if you like
+        """
+        return await _roll(call, dice)

@@ -1,0 +1,78 @@
+"""How a real roll reads."""
+
+from itertools import groupby
+
+from bot.reply import File, Reply, code, plain
+from cogs.dice.replies.odds import title
+from engine.common.formatting import number, shorten
+from engine.dice import Die, Roll, Thrown, Verdict
+
+_LONGEST_WORKING = 1500  # characters of dice; more would bury the rest of the reply
+_MOST_LINES = 10
+_LONGEST_ANSWER = 240
+
+
+def roll_reply(first: Roll) -> Reply:
+    rolls = [first, *first.also]
+    between = "; " if any(roll.verdict for roll in rolls) else ", "
+    results = [
+        f"{name}: {between.join(map(_result, alike))}"
+        for name, alike in groupby(rolls, lambda roll: title(roll.notation, roll.label))
+    ]
+    answer = " · ".join(results)
+    lines = ["".join(map(_part, roll.working)) for roll in rolls]
+    if first.also:
+        lines = [f"**{roll.total:,}** ← {line}" for roll, line in zip(rolls, lines, strict=True)]
+    working, files = "\n".join(lines), []
+    if len(working) > _LONGEST_WORKING or len(lines) > _MOST_LINES:
+        text = working.replace("`", "").replace("**", "")
+        files.append(File("roll.txt", f"{answer}\n{text}\n".encode()))
+        working = f"{code(shorten(first.notation, 100))}: every die is in the attached file."
+    notes = dict.fromkeys(note for roll in rolls for note in roll.notes)
+    luck = [f"**{roll.total:,}:** {_luck(roll)}" for roll in rolls if roll.beats]
+    return Reply(
+        shorten(answer, _LONGEST_ANSWER),
+        [working, "" if first.also else _luck(first), *map(plain, notes)],
+        details=["\n".join(luck)] if first.also and luck else [],
+        files=files,
+    )
+
+
+def _result(roll: Roll) -> str:
+    return f"{roll.total:,}, {roll.verdict.value}" if roll.verdict else f"{roll.total:,}"
+
+
+def _luck(roll: Roll) -> str:
+    if roll.mean is None:
+        return ""
+    luck = f"That beats {roll.beats} of rolls and ties {roll.ties}."
+    luck += f" The average is {number(roll.mean)}."
+    if asked := roll.question:
+        aim = "to meet" if asked.against in ("AC", "DC") else "of"
+        luck += f" The chance {aim} {plain(shorten(asked.words, 100))} was {asked.chance}."
+    return luck
+
+
+def _part(part: str | Thrown | Die | Verdict) -> str:
+    match part:
+        case Thrown():
+            return f"{code(part.notation)} ({', '.join(map(_die, part.dice))})"
+        case Die():
+            return _die(part)
+        case Verdict():
+            return f", {part.value}"
+    return part.replace("*", "×")
+
+
+def _die(die: Die) -> str:
+    """Such as `~~1~~ 4`, `6!`, `6+6+2=14`, `1→2`, `5✓` or `1✗`."""
+    shown = "+".join(map(str, die.throws))
+    if len(die.throws) > 1:
+        shown += f"={die.thrown}"
+    if die.value != die.thrown:
+        shown += f"→{die.value}"
+    if die.exploded:
+        shown += "!"
+    shown += "✓" * die.points if die.points >= 0 else "✗" * -die.points
+    struck = [f"~~{face}~~" for face in die.rerolled]
+    return " ".join([*struck, shown if die.kept else f"~~{shown}~~"])
