@@ -10,12 +10,12 @@ from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 RELEASE = "662bb1e"
 ROOT = Path(__file__).parents[1]
-_REPEATS = 5
+_REPEATS = 7
 
 
 def jobs() -> dict[str, Callable[[], object]]:
@@ -56,7 +56,7 @@ def jobs() -> dict[str, Callable[[], object]]:
 
 
 def _time_here() -> dict[str, float]:
-    """CPU seconds for each chart, with fonts loaded but none of our own text remembered."""
+    """The least CPU seconds for each chart, with fonts loaded but none of our own text remembered."""
     times = {}
     for name, job in jobs().items():
         job()
@@ -64,11 +64,11 @@ def _time_here() -> dict[str, float]:
         for _ in range(_REPEATS):
             if text := sys.modules.get("engine.common.charts.text"):
                 text.stencil.cache_clear()
-                text.width_of.cache_clear()
+                text._measured.cache_clear()
             start = time.process_time()
             job()
             taken.append(time.process_time() - start)
-        times[name] = median(taken)
+        times[name] = min(taken)
     return times
 
 

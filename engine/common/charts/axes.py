@@ -20,7 +20,7 @@ class Axis:
     whole: bool = False  # marked only at whole numbers, written in full
     share: bool = False  # 0.25 is written 25%
     log: bool = False
-    marks: Mapping[float, str] | None = None  # in place of round numbers
+    marks: Mapping[float, str] | Mapping[int, str] | None = None  # in place of round numbers
     write: Callable[[float], str] | None = None
     grid: bool = True
 
@@ -34,7 +34,7 @@ class Axis:
     def ticks(self, most: int) -> Mapping[float, str]:
         """Round numbers that part the axis into at most `most` steps, and how each is written."""
         if self.marks is not None:
-            return self.marks
+            return {float(at): text for at, text in self.marks.items()}
         if self.log:
             powers = range(ceil(log10(self.low)), floor(log10(self.high)) + 1)
             return {10.0**power: self._written(10.0**power) for power in powers}

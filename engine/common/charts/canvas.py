@@ -3,7 +3,8 @@
 Pillow draws hard edges, so whatever slants is drawn larger as a mask, which is then shrunk.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
@@ -20,7 +21,8 @@ Align = Literal["left", "centre", "right"]
 Level = Literal["top", "middle", "bottom"]
 
 _FINER = 3
-_POINTS_AT_ONCE = 16  # of a line: masks round short stretches are far smaller than one round all
+# Masks round short stretches of a line are far smaller than one round all of it.
+_BENDS_AT_ONCE, _DASHES_AT_ONCE = 20, 6
 _SHARE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "right": 1, "bottom": 1}
 _ARM = 0.36
 _CORNERS = {
@@ -86,25 +88,19 @@ class Canvas:
             self.image.paste(colour, (left, top, right, bottom), mask)
 
     def polygon(self, points: ArrayLike, colour: str, opacity: float = 1) -> None:
-        def draw(pen: ImageDraw.ImageDraw, path: list[float]) -> None:
-            pen.polygon(path, fill=round(255 * opacity))
-
-        self._smooth(np.asarray(points, dtype=float), colour, 1, draw)
+        with self._smoothly(np.asarray(points, dtype=float), colour, 1) as (pen, corners):
+            pen.polygon(corners.ravel().tolist(), fill=round(255 * opacity))
 
     def line(self, points: ArrayLike, colour: str, width: float = 4.5, dash: float = 0) -> None:
         """A line through `points`, in dashes `dash` long if that is given."""
-
-        def draw(pen: ImageDraw.ImageDraw, path: list[float]) -> None:
-            pen.line(path, fill=255, width=round(width * _FINER))
-            for corner in zip(path[2:-2:2], path[3:-2:2], strict=True):
-                pen.circle(corner, width * _FINER / 2 - 1, fill=255)
-
         path = np.asarray(points, dtype=float)
-        starts = range(0, max(len(path) - 2, 1), _POINTS_AT_ONCE - 2)
-        for part in (
-            _dashes(path, dash) if dash else (path[n : n + _POINTS_AT_ONCE] for n in starts)
-        ):
-            self._smooth(part, colour, width, draw)
+        strokes = _dashes(path, dash) if dash else _bends(path)
+        at_once = _DASHES_AT_ONCE if dash else _BENDS_AT_ONCE
+        for first in range(0, len(strokes), at_once):
+            with self._smoothly(strokes[first : first + at_once], colour, width) as (pen, some):
+                for stroke in some.reshape(-1, 6).tolist():
+                    pen.line(stroke, fill=255, width=round(width * _FINER))
+                    pen.circle(stroke[2:4], width * _FINER / 2 - 1, fill=255)
 
     def marker(self, x: float, y: float, shape: Shape, colour: str, size: int = 16) -> None:
         """A shape about `size` across, with a pale rim that parts it from those below."""
@@ -139,27 +135,32 @@ class Canvas:
         self.texts.append((text, box))
         return box
 
-    def _smooth(
-        self,
-        points: Floats,
-        colour: str,
-        reach: float,
-        draw: Callable[[ImageDraw.ImageDraw, list[float]], None],
-    ) -> None:
-        low = np.maximum(np.floor(points.min(axis=0) - reach), 0)
-        high = np.minimum(np.ceil(points.max(axis=0) + reach), self.image.size)
-        width, height = (high - low).astype(int).tolist()
-        if width > 0 and height > 0:
-            mask = Image.new("L", (width * _FINER, height * _FINER))
-            draw(ImageDraw.Draw(mask), ((points - low) * _FINER).ravel().tolist())
-            self.image.paste(colour, (int(low[0]), int(low[1])), mask.reduce(_FINER))
+    @contextmanager
+    def _smoothly(
+        self, points: Floats, colour: str, reach: float
+    ) -> Iterator[tuple[ImageDraw.ImageDraw, Floats]]:
+        """A pen on a finer mask round `points`, and where they are on it."""
+        flat = points.reshape(-1, 2)
+        low = np.maximum(np.floor(flat.min(axis=0) - reach), 0)
+        high = np.minimum(np.ceil(flat.max(axis=0) + reach), self.image.size)
+        width, height = np.maximum(high - low, 1).astype(int).tolist()
+        mask = Image.new("L", (width * _FINER, height * _FINER))
+        yield ImageDraw.Draw(mask), (points - low) * _FINER
+        self.image.paste(colour, (int(low[0]), int(low[1])), mask.reduce(_FINER))
 
 
-def _dashes(path: Floats, dash: float) -> list[Floats]:
+def _bends(path: Floats) -> Floats:
+    """Each inner point of `path` with its neighbours. They overlap, so that no seam shows."""
+    if len(path) < 3:
+        return np.array([[path[0], path.mean(axis=0), path[-1]]])
+    return np.stack([path[:-2], path[1:-1], path[2:]], axis=1)
+
+
+def _dashes(path: Floats, dash: float) -> Floats:
     """The start, middle and end of each dash along `path`."""
     travelled = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
     stops = np.arange(0, travelled[-1], 1.6 * dash)[:, None] + np.linspace(0, dash, 3)
-    return list(np.stack([np.interp(stops, travelled, each) for each in path.T], axis=-1))
+    return np.stack([np.interp(stops, travelled, each) for each in path.T], axis=-1)
 
 
 @lru_cache(maxsize=64)

@@ -83,7 +83,7 @@ def _best_spot(
     tips = anchor + _REACH[:, None] * _HEADINGS
     boxes = _around(tips + half * np.clip(2 * _HEADINGS, -1, 1), half)
     inside = (boxes[:, :2] >= plot.area[:2]) & (boxes[:, 2:] <= plot.area[2:])
-    free = inside.all(axis=1).nonzero()[0]
+    free = np.flatnonzero(inside.all(axis=1))
     obstacles = np.vstack([taken, _around(dots, _MARKER)])
     free = free[~_overlap(boxes[free], obstacles).any(axis=1)][:_SPOTS]
     if not len(free):

@@ -1,10 +1,10 @@
 """The card that every chart is drawn on: a title, what was assumed, a legend and a body."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from typing import Literal, NamedTuple
 
 from engine import Chart
+from engine.common.charts import png
 from engine.common.charts.canvas import Box, Canvas
 from engine.common.charts.style import MARGIN, MUTED, SMALL, TINY, TITLE, WIDTH, Font, Shape
 from engine.common.charts.text import fit, size_of, width_of
@@ -59,9 +59,7 @@ class Picture(Canvas):
 
     def finish(self, alt: str) -> Chart:
         """The picture, with `alt` to say what it shows."""
-        png = BytesIO()
-        self.image.save(png, "png", compress_level=1)
-        return Chart(png.getvalue(), shorten(alt, _LONGEST_ALT))
+        return Chart(png.encode(self.image), shorten(alt, _LONGEST_ALT))
 
     def _draw_key(self, key: Key, font: Font, x: float, y: float) -> None:
         end = x + key.swatch_width

@@ -57,6 +57,8 @@ class Plot:
         self, x: ArrayLike, y: ArrayLike, colour: str, *, width: float = 4.5, dashed: bool = False
     ) -> None:
         path = np.clip(self.pixels(x, y), self.area[:2], self.area[2:])
+        if self.x.log:  # whatever is left of its start would pile up there
+            path = path[max(np.count_nonzero(path[:, 0] <= self.area.left) - 1, 0) :]
         self.picture.line(path, colour, width, dash=max(3.2 * width, 9) if dashed else 0)
         self.strokes = np.concatenate([self.strokes, np.stack([path[:-1], path[1:]], axis=1)])
 

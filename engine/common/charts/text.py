@@ -23,7 +23,8 @@ _FACES = (
 _REGULAR, _BOLD, _FULL_WIDTH, _NARROW = 430, 680, 100, 75  # on the fonts' own scales
 _NO_CHARACTER = "\uffff"
 _LONGEST = 400  # characters; no more could be shown
-_SHORTEST_STEM = 4  # letters left of an abbreviated word
+_STEMS = (8, 6, 5, 4)  # letters left of an abbreviated word
+_SMALL_WORDS = {"in", "of", "on", "the", "with"}
 BLEED = 10  # accents may stand this far outside a line
 
 
@@ -65,8 +66,12 @@ def _runs(text: str, font: Font) -> Iterator[tuple[ImageFont.FreeTypeFont, str]]
 
 
 @lru_cache(maxsize=4096)
+def _measured(text: str, font: Font) -> list[tuple[ImageFont.FreeTypeFont, str, float]]:
+    return [(face, run, face.getlength(run)) for face, run in _runs(text, font)]
+
+
 def width_of(text: str, font: Font) -> int:
-    return ceil(sum(face.getlength(run) for face, run in _runs(text, font)))
+    return ceil(sum(length for _, _, length in _measured(text, font)))
 
 
 @lru_cache(maxsize=1024)
@@ -74,9 +79,9 @@ def stencil(text: str, font: Font) -> Image.Image:
     """One line as a mask, with `BLEED` all round it."""
     mask = Image.new("L", (width_of(text, font) + 2 * BLEED, font.line + 2 * BLEED))
     draw, x, baseline = ImageDraw.Draw(mask), float(BLEED), BLEED + round(0.95 * font.size)
-    for face, run in _runs(text, font):
+    for face, run, length in _measured(text, font):
         draw.text((x, baseline), run, fill=255, font=face, anchor="ls")
-        x += face.getlength(run)
+        x += length
     return mask
 
 
@@ -91,9 +96,7 @@ def fit(text: str, font: Font, width: float, lines: int = 1) -> tuple[str, Font]
     for each in (font, narrow):
         if wrapped := _wrap_within(text, each, width, lines):
             return wrapped, each
-    words = text.split()
-    for length in range(min(max(map(len, words), default=0), 12) - 2, _SHORTEST_STEM - 1, -1):
-        short = " ".join(_abbreviate(word, length) for word in words)
+    for short in _abbreviations(text):
         if wrapped := _wrap_within(short, narrow, width, lines):
             return wrapped, narrow
     keep = min(len(text) - 1, int(len(text) * lines * width / max(width_of(text, narrow), 1)))
@@ -103,6 +106,15 @@ def fit(text: str, font: Font, width: float, lines: int = 1) -> tuple[str, Font]
         if wrapped := _wrap_within(short, narrow, width, lines):
             return wrapped, narrow
     return "", font
+
+
+def _abbreviations(text: str) -> Iterator[str]:
+    """Ever shorter forms, down to `Assa.Inte.Jump Packs`."""
+    words = text.split()
+    for length in _STEMS:
+        yield " ".join(_abbreviate(word, length) for word in words)
+    needed = (_abbreviate(word, _STEMS[-1]) for word in words if word not in _SMALL_WORDS)
+    yield " ".join(needed).replace(". ", ".")
 
 
 def _abbreviate(word: str, length: int) -> str:

@@ -112,3 +112,10 @@ def test_any_name_fits(name):
     text, font = fit(name, TINY, 200)
     assert width_of(text, font) <= 200
     assert text[:1] == name[:1]
+
+
+def test_the_file_holds_exactly_what_was_drawn():
+    picture = Picture("Title", "Assumed")
+    png = picture.finish("alt").png
+    Image.open(BytesIO(png)).verify()
+    assert Image.open(BytesIO(png)).tobytes() == picture.image.tobytes()
