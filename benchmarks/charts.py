@@ -56,7 +56,7 @@ def jobs() -> dict[str, Callable[[], object]]:
 
 
 def _time_here() -> dict[str, float]:
-    """The least CPU seconds for each chart, with fonts loaded but none of our own text remembered."""
+    """The least CPU seconds for each chart, with fonts loaded but our caches of text empty."""
     times = {}
     for name, job in jobs().items():
         job()

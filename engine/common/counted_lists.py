@@ -175,13 +175,15 @@ class ListReader:
 
     def _name_length(self, text: str, tokens: _Tokens, names: NameIndex[Any]) -> int:
         """How many of these tokens, from the first, spell a known name."""
+        if tokens[0].kind is _Kind.STOP or not fold(tokens[0].text):
+            return 0
         longest = stops = 0
         for length, token in enumerate(tokens, 1):
             typed = text[tokens[0].start : token.end]
-            if tokens[0].kind is _Kind.STOP or not names.starts_a_name(typed):
+            if not names.starts_a_name(typed):
                 break
             stops += token.kind is _Kind.STOP
-            if token.kind is _Kind.STOP or not fold(token.text) or not fold(tokens[0].text):
+            if token.kind is _Kind.STOP or not fold(token.text):
                 continue
             # “mounted, archer” is two items, as the name Mounted Archer has no separator in it.
             if any(not stops or stops <= self._stops(each) for each in names.spellings(typed)):

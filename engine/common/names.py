@@ -257,9 +257,5 @@ def suggest(typed: str, names: Iterable[str], limit: int = MOST_SUGGESTIONS) -> 
     return NameIndex(dict.fromkeys(names), "name", key=fold).suggest(typed, limit)
 
 
-def nearest(word: str, names: Iterable[str]) -> str | None:
-    return NameIndex(dict.fromkeys(names), "name").nearest(word)
-
-
 def started(word: str, known: Mapping[str, T], what: str, key: Callable[[str], str] = fold) -> T:
     return NameIndex(known, what, key=key).find(word)

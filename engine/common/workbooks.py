@@ -16,7 +16,7 @@ from engine.common import files
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-MAX_CELLS = 1_000_000  # that are written in the file, even as empty
+MAX_CELLS = 500_000  # that are written in the file, even as empty
 MAX_AREA = 4_000_000  # from A1 to the furthest filled cell
 UNREADABLE = "I can't read that file as a table. Save it as CSV or xlsx."
 

@@ -22,7 +22,8 @@ Level = Literal["top", "middle", "bottom"]
 
 _FINER = 3
 # Masks round short stretches of a line are far smaller than one round all of it.
-_BENDS_AT_ONCE, _DASHES_AT_ONCE = 20, 6
+_BENDS_AT_ONCE, _DASHES_AT_ONCE = 14, 6
+_SHORTEST_STRETCH = 7  # points closer than this along a line add nothing that can be seen
 _SHARE = {"left": 0, "top": 0, "centre": 0.5, "middle": 0.5, "right": 1, "bottom": 1}
 _ARM = 0.36
 _CORNERS = {
@@ -149,8 +150,16 @@ class Canvas:
         self.image.paste(colour, (int(low[0]), int(low[1])), mask.reduce(_FINER))
 
 
+def _travelled(path: Floats) -> Floats:
+    return np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+
+
 def _bends(path: Floats) -> Floats:
     """Each inner point of `path` with its neighbours. They overlap, so that no seam shows."""
+    stretch = _travelled(path) // _SHORTEST_STRETCH
+    is_needed = np.diff(stretch, prepend=-1) > 0
+    is_needed[-1] = True
+    path = path[is_needed]
     if len(path) < 3:
         return np.array([[path[0], path.mean(axis=0), path[-1]]])
     return np.stack([path[:-2], path[1:-1], path[2:]], axis=1)
@@ -158,7 +167,7 @@ def _bends(path: Floats) -> Floats:
 
 def _dashes(path: Floats, dash: float) -> Floats:
     """The start, middle and end of each dash along `path`."""
-    travelled = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    travelled = _travelled(path)
     stops = np.arange(0, travelled[-1], 1.6 * dash)[:, None] + np.linspace(0, dash, 3)
     return np.stack([np.interp(stops, travelled, each) for each in path.T], axis=-1)
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.common.numbers import chance, decimal, whole
+from engine.common.formatting import chance
+from engine.common.numbers import decimal, whole
 
 
 @pytest.mark.parametrize(

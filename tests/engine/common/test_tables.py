@@ -111,7 +111,7 @@ def test_a_formula_that_failed_is_not_an_empty_cell():
     ("rows", "cause"),
     [
         (b"<row><c><v>1</v></c></row>" * 300_000, "more than 10 rows"),
-        (b"<row>" + b"<c/>" * 5_000_000 + b"</row>", "1,000,000 cells"),
+        (b"<row>" + b"<c/>" * 5_000_000 + b"</row>", "than 500,000 cells"),
         (b'<row r="99999"><c r="XFD99999"><v>1</v></c></row>', "far from the rest"),
         (b"<row><c><v></row>", "can't read"),
     ],
