@@ -41,6 +41,7 @@ class Change:
     _: KW_ONLY
     command: str | None = None
     selected: bool = False
+    description: str = ""  # a second line, in a menu
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,6 +102,7 @@ class Controls:
                 discord.SelectOption(
                     label=clip(change.label, _MENU_LABEL),
                     value=str(self._number(change)),
+                    description=clip(change.description, _MENU_LABEL) or None,
                     default=change is present,
                 )
                 for change in changes
