@@ -88,22 +88,35 @@ def _best_dice(pool: Pool) -> tuple[int, int, int]:
     return volley.most_hits, criticals, mortals
 
 
-def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
-    """The states after the worst dice and after the best."""
-    worst, best, ones, may_ignore_one = 0, 0, [1] * len(space.shape), True
+def _after_best_dice(plan: AttackPlan, space: StateSpace) -> int:
+    state, ones, may_ignore_one = 0, [1] * len(space.shape), True
+    waiting: list[tuple[int, list[int], int]] = []  # each is the arguments of a walk
     for pool in plan.pools:
         profile, (wounds, criticals, mortals) = pool.profile, _best_dice(pool)
-        picked = picked_out(profile, space, plan.edition)[best]
+        picked = picked_out(profile, space, plan.edition)[state]
         if may_ignore_one and wounds and all(each.ignores_one for each in profile.critical):
             wounds, criticals, may_ignore_one = wounds - 1, min(criticals, wounds - 1), False
         ordinary = [strike.damage.most for strike in profile.ordinary]
         critical = [strike.damage.most for strike in profile.critical]
-        criticals = criticals if critical > ordinary else 0
-        best = space.walk(best, picked, ordinary, wounds - criticals)
-        if criticals:
-            best = space.walk(best, picked, critical, criticals)
-        if mortals:
-            best = space.walk(best, 0, ones, mortals)
+        rolls = profile.rolls[0]
+        all_critical = all(each.test.needs == each.test.critical for each in rolls.wound_rolls)
+        if rolls.critical_is_ordinary or not (all_critical or critical > ordinary):
+            criticals = 0  # they may as well be ordinary
+        state = space.walk(state, picked, ordinary, wounds - criticals)
+        set_apart = [(picked, critical, criticals), (0, ones, mortals)]
+        if plan.edition.mortals_wait_for_the_unit and profile.has_mortals:
+            waiting[:0] = set_apart
+        else:
+            for walk in set_apart:
+                state = space.walk(state, *walk)
+    for walk in waiting:
+        state = space.walk(state, *walk)
+    return state
+
+
+def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
+    """The states after the worst dice and after the best."""
+    worst, best, ones = 0, _after_best_dice(plan, space), [1] * len(space.shape)
     for extra in plan.mortal_wounds:
         certain = [int(strike.damage.feel_no_pain == NO_SAVE) for strike in extra.strikes]
         worst = space.walk(worst, 0, certain, extra.least)

@@ -149,6 +149,8 @@ class StateSpace:
 
     def walk(self, state: int, picked: int, damages: list[int], times: int) -> int:
         """The state after `times` attacks that do each group a certain damage."""
+        if not times:
+            return state
         group, wounds_left, stride = map(np.ndarray.tolist, self.next_model(picked))
         for _ in range(min(times, self.layer_size)):
             if wounds_left[state]:

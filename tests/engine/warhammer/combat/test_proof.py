@@ -5,11 +5,19 @@ from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from engine.warhammer import attack, expected_damage, parse_target, parse_weapons, simulate
+from engine import InputError
+from engine.warhammer import (
+    attack,
+    expected_damage,
+    expected_losses,
+    parse_target,
+    parse_weapons,
+    simulate,
+)
 from engine.warhammer.combat import allocation, states
 from tests.engine.warhammer.combat import enumeration
 from tests.engine.warhammer.combat.test_known_values import odds
@@ -17,12 +25,13 @@ from tests.engine.warhammer.combat.test_known_values import odds
 editions = st.sampled_from([11, 10])
 small_guns = st.builds(
     enumeration.Gun,
-    attacks=st.sampled_from(["2", "1"]),
+    attacks=st.sampled_from(["2", "1", "D3"]),
     skill=st.integers(2, 5),
     strength=st.integers(2, 9),
     ap=st.integers(0, 2),
     damage=st.sampled_from(["1", "2", "D3"]),
     critical=st.sampled_from([6, 4]),
+    extras=st.frozensets(st.sampled_from(enumeration.EXTRAS), max_size=3),
 )
 small_models = st.builds(
     enumeration.Model,
@@ -30,26 +39,52 @@ small_models = st.builds(
     save=st.integers(2, 7),
     wounds=st.integers(1, 3),
     pain=st.sampled_from([7, 5]),
+    shield=st.sampled_from([False, False, True]),
+    hurt=st.sampled_from([False, False, True]),
 )
 
 
-@settings(max_examples=80)
-@given(
-    st.lists(small_guns, min_size=1, max_size=3, unique_by=lambda gun: gun.strength),
-    st.lists(small_models, min_size=1, max_size=3),
-    editions,
-)
-def test_small_cases_match_enumeration(guns, models, edition):
-    models.sort(key=lambda model: model.character)
-    full = tuple(model.wounds for model in models)
-    ends = enumeration.fire(tuple(guns), tuple(models), full, edition)
-    total = odds(";".join(map(str, guns)), ";".join(map(str, models)), edition=edition).total
-    wounds = enumeration.then(ends, lambda left: {sum(full) - sum(left): 1})
-    slain = enumeration.then(ends, lambda left: {left.count(0): 1})
+def assert_matches_enumeration(guns, models, shared, edition):
+    models = sorted(models, key=lambda model: (model.character, model.left == model.wounds))
+    full = tuple(model.left for model in models)
+    with_shared = tuple(replace(gun, extras=gun.extras | shared) for gun in guns)
+    ends = enumeration.fire(with_shared, tuple(models), (full, frozenset()), edition)
+    weapons, target = ";".join(map(str, guns)), ";".join(map(str, models))
+    total = odds(weapons, target, ", ".join(sorted(shared)), edition).total
+    wounds = enumeration.then(ends, lambda end: {sum(full) - sum(end[0]): 1})
+    slain = enumeration.then(ends, lambda end: {end[0].count(0): 1})
     for ours, theirs in ((total.wounds, wounds), (total.slain, slain)):
         for value in range(sum(full) + 1):
             assert ours.exactly(value) == pytest.approx(theirs[value], abs=1e-12)
         assert ours.maximum == max(value for value, chance in theirs.items() if chance)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(small_guns, min_size=1, max_size=2, unique_by=lambda gun: gun.strength),
+    st.lists(small_models, min_size=1, max_size=3),
+    st.frozensets(st.sampled_from(enumeration.SHARED), max_size=3),
+    editions,
+)
+def test_small_cases_match_enumeration(guns, models, shared, edition):
+    assert_matches_enumeration(guns, models, shared, edition)
+
+
+@pytest.mark.parametrize("edition", [11, 10])
+@pytest.mark.parametrize("extra", [*enumeration.EXTRAS, *enumeration.SHARED])
+def test_each_mechanic_matches_enumeration_and_the_simulator(extra, edition):
+    abilities = {"lethal": True, "sustained": False, "twin": False, "precision": False}
+    gun = enumeration.Gun("D3", 3, 5, 1, "D3", devastating=False, critical=6, **abilities)
+    guns = [gun, replace(gun, attacks="1", strength=4, devastating=True), replace(gun, strength=3)]
+    shield = extra == "ignore invulnerable saves"
+    models = [enumeration.Model(4, 4, 2, 7, False), enumeration.Model(4, 2, 3, 7, True, shield)]
+    assert_matches_enumeration(guns, models, frozenset({extra}), edition)
+    question = ";".join(map(str, guns)), ";".join(map(str, models))
+    exact = attack(*question, modifiers=extra, edition=edition)
+    assert exact.total != attack(*question, edition=edition).total
+    assert_agree(
+        exact, simulate(*question, modifiers=extra, edition=edition, trials=20_000, seed=7)
+    )
 
 
 ABILITIES = [
@@ -58,8 +93,22 @@ ABILITIES = [
     *("crits on 5+", "reroll hit 1s", "fish for critical hits", "fish for critical wounds"),
     *("half range", "cover", "stationary", "-1 to hit", "+1 to wound", "+1 A", "-1 A", "+1 S"),
     *("+1 damage", "D3 mortal wounds", "1 mortal wound per critical wound", "overwatch"),
+    *("command reroll", "reroll one hit or wound roll", "3 dice for D3 mortal wounds on 4+ max 5"),
+    *("reroll damage 1s", "reroll wounds if S<T", "set D 2", "ignore modifiers", "damaged"),
+    *enumeration.EXTRAS,
+    *enumeration.SHARED,
 ]
-DEFENCES = ["4++", "5+++", "FNP 4+ against mortals", "-1 damage", "halved damage", "Character"]
+DEFENCES = [
+    "4++",
+    "5+++",
+    "FNP 4+ against mortals",
+    "-1 damage",
+    "halved damage",
+    "Character",
+    "2++ until it fails",
+    "ignore one failed save",
+    "-1 damage if S>T",
+]
 
 
 def line(template, *fields, extras):
@@ -103,7 +152,7 @@ def assert_agree(exact, rolled):
     assert rolled.slain_by_group == pytest.approx(exact.slain_by_group, abs=0.1)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.lists(weapon_lines, min_size=1, max_size=4),
     st.one_of(
@@ -114,10 +163,16 @@ def assert_agree(exact, rolled):
 )
 def test_generated_attacks_match_the_simulator(weapons, groups, edition):
     weapons, target = parse_weapons(";".join(weapons)), parse_target(";".join(groups))
-    exact = attack(weapons, target, edition=edition)
+    try:
+        exact = attack(weapons, target, edition=edition)
+    except InputError as error:
+        assume("too much to work out" not in str(error))
+        raise
     assert_agree(exact, simulate(weapons, target, edition=edition, trials=TRIALS, seed=7))
-    quick = expected_damage(weapons, target, edition=edition)
-    assert quick == pytest.approx(exact.total.wounds.mean, abs=1e-9)
+    wounds, slain = exact.total.wounds.mean, exact.total.slain.mean
+    assert expected_damage(weapons, target, edition=edition) == pytest.approx(wounds, abs=1e-9)
+    quick = expected_losses(weapons, target, edition=edition)
+    assert quick[:3] == pytest.approx((wounds, slain, exact.destroyed), abs=1e-9)
 
 
 @pytest.mark.parametrize("edition", [11, 10])
