@@ -11,6 +11,14 @@ from engine.warhammer.combat.charts import attack_chart, comparison_chart
 from engine.warhammer.combat.comparison import Comparison, Contender, Measure, compare
 from engine.warhammer.combat.editions import edition_numbered
 from engine.warhammer.combat.outcome import Losses, MeanLosses, Outcome, Steps, Unused
+from engine.warhammer.fight.charge import Charge, charge_odds
+from engine.warhammer.fight.charts import fight_chart
+from engine.warhammer.fight.outcome import Exchange, Fight, SideOutcome
+from engine.warhammer.fight.playing import play_turn
+from engine.warhammer.matchup.charts import fire_plan_chart, matchup_chart
+from engine.warhammer.matchup.fire import FireOrder, FirePlan, plan_fire
+from engine.warhammer.matchup.forces import ListedUnit
+from engine.warhammer.matchup.table import Cell, Firepower, Matchup, match_up
 from engine.warhammer.notation.abilities import parse_modifiers, write_modifiers
 from engine.warhammer.notation.targets import PRESETS, parse_target, target_label, write_target
 from engine.warhammer.notation.weapons import parse_weapons, write_weapon
@@ -57,14 +65,23 @@ __all__ = [
     "Account",
     "Armoury",
     "AttackAnswer",
+    "Cell",
+    "Charge",
     "CompareAnswer",
     "Comparison",
     "Contender",
     "Context",
     "Defence",
     "Entrant",
+    "Exchange",
+    "Fight",
+    "FireOrder",
+    "FirePlan",
+    "Firepower",
     "Group",
+    "ListedUnit",
     "Losses",
+    "Matchup",
     "MeanLosses",
     "Measure",
     "Modifiers",
@@ -78,6 +95,7 @@ __all__ = [
     "RuleLine",
     "Setting",
     "Sheet",
+    "SideOutcome",
     "StatTest",
     "Steps",
     "Switch",
@@ -89,6 +107,7 @@ __all__ = [
     "answer_compare",
     "attack",
     "attack_chart",
+    "charge_odds",
     "compare",
     "comparison_chart",
     "complete_abilities",
@@ -98,11 +117,17 @@ __all__ = [
     "edition_numbered",
     "expected_damage",
     "expected_losses",
+    "fight_chart",
+    "fire_plan_chart",
     "libraries_meant",
     "library_terms",
+    "match_up",
+    "matchup_chart",
     "parse_modifiers",
     "parse_target",
     "parse_weapons",
+    "plan_fire",
+    "play_turn",
     "simulate",
     "state_buff",
     "target_label",

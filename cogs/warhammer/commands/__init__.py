@@ -4,7 +4,9 @@ from discord.ext.commands import GroupCog
 
 from cogs.warhammer.commands.army import ArmyCommands
 from cogs.warhammer.commands.attack import AttackCommands
+from cogs.warhammer.commands.fight import FightCommands
 from cogs.warhammer.commands.libraries import LibraryCommands
+from cogs.warhammer.commands.matchup import MatchupCommands
 from cogs.warhammer.commands.units import UnitCommands
 
 
@@ -12,6 +14,8 @@ class Warhammer(
     LibraryCommands,  # /help lists the last of these first
     UnitCommands,
     ArmyCommands,
+    MatchupCommands,
+    FightCommands,
     AttackCommands,
     GroupCog,
     group_name="40k",

@@ -19,6 +19,10 @@ def at_least(odds: Distribution, least: int) -> str:
     return "<0.0001%" if 0 < p < 1e-6 else chance(p, against=odds.at_most(least - 1))
 
 
+def whole_ladder(odds: Distribution) -> str:
+    return _ladder(odds, _likely(odds))
+
+
 def short_ladder(outcome: Outcome, *, room: int) -> str:
     """The likely results, in as many rows as are left beside `room` lines of text."""
     heading, odds, everything = _measured(outcome)

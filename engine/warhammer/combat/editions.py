@@ -1,4 +1,4 @@
-"""Everything in which the editions differ, as far as an attack is concerned."""
+"""Everything in which the editions differ, as far as an attack or a fight is concerned."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,11 @@ class Edition:
 
     hazard_fails_on: int
     hazard_cost: str
+    hazard_wounds: tuple[int, int]  # to most units, and to monsters and vehicles
+    hazard_spills: bool  # from model to model
+
+    charger_strikes_first: bool  # even at a unit that has Fights First
+    tests_at_half_strength: bool  # for battle-shock; or else only below it
 
 
 ELEVENTH = Edition(
@@ -46,6 +51,10 @@ ELEVENTH = Edition(
     precision_picks_once=True,
     hazard_fails_on=2,
     hazard_cost="1 mortal wound (3 for monsters and vehicles)",
+    hazard_wounds=(1, 3),
+    hazard_spills=True,
+    charger_strikes_first=True,
+    tests_at_half_strength=True,
 )
 TENTH = Edition(
     number=10,
@@ -64,6 +73,10 @@ TENTH = Edition(
     precision_picks_once=False,
     hazard_fails_on=1,
     hazard_cost="3 mortal wounds",
+    hazard_wounds=(3, 3),
+    hazard_spills=False,
+    charger_strikes_first=False,
+    tests_at_half_strength=False,
 )
 
 

@@ -116,11 +116,11 @@ def _after_best_dice(plan: AttackPlan, space: StateSpace) -> int:
 
 def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
     """The states after the worst dice and after the best."""
-    worst, best, ones = 0, _after_best_dice(plan, space), [1] * len(space.shape)
+    worst, best = 0, _after_best_dice(plan, space)
     for extra in plan.mortal_wounds:
         certain = [int(strike.damage.feel_no_pain == NO_SAVE) for strike in extra.strikes]
         worst = space.walk(worst, 0, certain, extra.least)
-        best = space.walk(best, 0, ones, extra.most)
+        best = space.walk(best, 0, [strike.damage.most for strike in extra.strikes], extra.most)
     return worst, best
 
 

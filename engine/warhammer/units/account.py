@@ -75,6 +75,19 @@ class Account:
             tuple({place: None for each in accounts for place in each.outdated}),
         )
 
+    @staticmethod
+    def both_ways(ahead: "Account", back: "Account") -> "Account":
+        """One account for attacks and those made in return, with each rule on its owner's side."""
+        other: dict[Side, Side] = {"attacker": "defender", "defender": "attacker"}
+        swapped = replace(
+            back,
+            counted=tuple(replace(each, side=other[each.side]) for each in back.counted),
+            switches=tuple(replace(each, side=other[each.side]) for each in back.switches),
+            not_counted=tuple(replace(each, side=other[each.side]) for each in back.not_counted),
+            idle=tuple(replace(each, side=other[each.side]) for each in back.idle),
+        )
+        return Account.of_all([swapped, ahead])
+
 
 def account_of(
     engagement: Engagement, unused: Iterable[Unused] = (), *, outside: bool = False

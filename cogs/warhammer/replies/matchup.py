@@ -1,0 +1,311 @@
+"""The replies to `/40k matchup`: both armies' attacks, and a plan of fire."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Literal, TypeAlias, get_args
+
+from bot.reply import Change, File, Menu, Reply, bullets, code, facts, plain, section
+from cogs.warhammer.replies import abilities
+from engine.common.formatting import chance, counted, figure, series, shorten
+from engine.common.tables import write_csv
+from engine.warhammer import (
+    Account,
+    FireOrder,
+    FirePlan,
+    Firepower,
+    ListedUnit,
+    Matchup,
+    Phase,
+    Rule,
+    Setting,
+    Unused,
+    fire_plan_chart,
+    matchup_chart,
+    write_modifiers,
+)
+
+View: TypeAlias = Literal["my attacks", "their attacks", "plan of fire"]
+Measure: TypeAlias = Literal["points", "destroyed"]
+
+_ANSWERS_SHOWN = 5
+_ORDERS_SHOWN = 9
+_NAMES_SHOWN = 5
+_MENU_SIZE = 25
+_LABEL_LENGTH = 100
+_FLIPS = {
+    "shooting": {Rule.COVER: "No cover", Rule.HALF_RANGE: "Full range", Rule.STATIONARY: "Moved"},
+    "melee": {Rule.CHARGED: "No charge"},
+}
+
+
+def matchup_reply(
+    matchup: Matchup, view: View, measure: Measure, typed: Mapping[str, str]
+) -> Reply:
+    mine, theirs = matchup.mine, matchup.theirs
+    of_theirs = view == "their attacks"
+    table, other = (theirs, mine) if of_theirs else (mine, theirs)
+    whose, others = ("Their", "My") if of_theirs else ("My", "Their")
+    account = Account.both_ways(mine.account, theirs.account)
+    not_counted = (*mine.weapons_not_counted, *theirs.weapons_not_counted)
+    answers = _answers(table)
+    more = len(answers) - _ANSWERS_SHOWN
+    said = [
+        _unanswered(table, "They have" if of_theirs else "I have"),
+        _threat(other, "them" if of_theirs else "me"),
+        *_caveats(matchup.setting, account, not_counted, mine.unused, matchup.left_out),
+        "Only a plan of fire uses shooters and visible."
+        if typed["shooters"] + typed["visible"]
+        else "",
+    ]
+    other_measure = (
+        Change("Chance to destroy", {"measure": "destroyed"})
+        if measure == "points"
+        else Change("Points removed", {"measure": None})
+    )
+    return Reply(
+        _headline(matchup),
+        [
+            section(
+                f"{whose} best answers",
+                bullets(answers[:_ANSWERS_SHOWN]),
+                f"and {more} more in Details" if more > 0 else "",
+            ),
+            "\n".join(filter(None, said)),
+        ],
+        footer=_footer(matchup.setting, matchup.phase, "one unit at one unhurt target, in range"),
+        details=[
+            section(f"{whose} best answers", bullets(answers)),
+            section(f"{others} best answers", bullets(_answers(other))),
+            section("My units' best targets", bullets(_best_targets(mine))),
+            section("Their units, the deadliest first", bullets(_best_targets(theirs))),
+            *_rule_details(account, not_counted),
+        ],
+        chart=partial(matchup_chart, matchup, measure=measure, theirs=of_theirs),
+        files=[_csv(matchup)],
+        controls=[
+            *_views(view),
+            other_measure,
+            *_situation(matchup.setting, matchup.phase),
+            *abilities.controls([], mine.account, matchup.setting),
+        ],
+    )
+
+
+def plan_reply(plan: FirePlan, typed: Mapping[str, str]) -> Reply:
+    orders = [_order(order) for order in plan.orders]
+    more = len(orders) - _ORDERS_SHOWN
+    idle = series((unit.name for unit in plan.idle), most=_NAMES_SHOWN)
+    said = [
+        _proof(plan),
+        f"**Nothing to attack:** {plain(idle)}" if idle else "",
+        *_caveats(plan.setting, plan.account, plan.weapons_not_counted, plan.unused, plan.left_out),
+    ]
+    kills = sum(order.destroyed for order in plan.orders)
+    aim = (
+        f"It seeks the most points, plus {plan.finishing:.0%} of a unit's for destroying it. "
+        "Targets are declared before any dice, and units fire in the order listed."
+    )
+    counts = f"{counted(len(plan.attackers), 'unit')} at {counted(len(plan.targets), 'target')}"
+    return Reply(
+        f"This plan removes {figure(plan.points, 0)} points on average, "
+        f"and destroys {figure(kills, 1)} units.",
+        [
+            "\n".join(
+                [*orders[:_ORDERS_SHOWN], *([f"and {more} more in Details"] if more > 0 else [])]
+            ),
+            "\n".join(filter(None, said)),
+        ],
+        footer=_footer(plan.setting, plan.phase, f"{counts} in sight and range"),
+        details=[
+            section("Every target", *orders) if more > 0 else "",
+            section(
+                "Read as",
+                plain(f"Attacking: {series((each.name for each in plan.attackers), most=40)}"),
+                plain(f"In sight: {series((each.name for each in plan.targets), most=40)}"),
+                aim,
+            ),
+            *_rule_details(plan.account, plan.weapons_not_counted),
+        ],
+        chart=partial(fire_plan_chart, plan),
+        controls=[
+            *_views("plan of fire"),
+            *_situation(plan.setting, plan.phase),
+            *_sight(plan, typed),
+        ],
+    )
+
+
+def _headline(matchup: Matchup) -> str:
+    mine, theirs = matchup.mine, matchup.theirs
+    answered = len(mine.targets) - len(mine.unanswered)
+    threat = f"; {theirs.attackers[theirs.deadliest].name} hurts me most" if theirs.armed else ""
+    return (
+        f"In {matchup.phase}, I have an answer to {answered} of their "
+        f"{counted(len(mine.targets), 'unit')}{threat}."
+    )
+
+
+def _kinds(units: Sequence[ListedUnit], rows: Sequence[object]) -> dict[int, str]:
+    """A name for the first of each set of twins, whose `rows` are equal: `Rhino 1, 2`."""
+    twins: dict[object, list[int]] = {}
+    for number, unit in enumerate(units):
+        twins.setdefault((unit.name.rstrip("0123456789"), rows[number]), []).append(number)
+    return {
+        first: ", ".join([units[first].name, *(units[n].name.rpartition(" ")[2] for n in rest)])
+        for first, *rest in twins.values()
+    }
+
+
+def _answers(table: Firepower) -> list[str]:
+    """The best attacker for each target, the dearest target first."""
+    kinds = _kinds(table.targets, list(zip(*table.cells, strict=True)))
+    lines = []
+    for target in sorted(kinds, key=lambda number: -table.targets[number].points):
+        best = table.best_answer(target)
+        cell, price = table.cells[best][target], table.targets[target].points
+        answer = (
+            f"{table.attackers[best].name}, {figure(cell.points, 0)} of {price} pts, "
+            f"{chance(cell.destroyed, places=0, brief=True)} to destroy"
+        )
+        lines.append(f"{kinds[target]}: {answer if cell.wounds else 'none'}")
+    return lines
+
+
+def _best_targets(table: Firepower) -> Iterator[str]:
+    kinds = _kinds(table.attackers, table.cells)
+    for attacker in sorted(set(kinds) & set(table.armed), key=lambda n: -table.mean_points(n)):
+        yield f"{kinds[attacker]}: {_takes(table, attacker)}"
+
+
+def _takes(table: Firepower, attacker: int) -> str:
+    target = table.best_target(attacker)
+    mean, most = table.mean_points(attacker), table.cells[attacker][target].points
+    return (
+        f"{figure(mean, 0)} pts from the average unit, "
+        f"{figure(most, 0)} from {table.targets[target].name}"
+    )
+
+
+def _unanswered(table: Firepower, who: str) -> str:
+    names = series((table.targets[number].name for number in table.unanswered), most=_NAMES_SHOWN)
+    if not names:
+        return f"**{who} an answer to every unit:** one that takes a third of it or more."
+    return f"**{who} no answer to:** {plain(names)}. No one unit takes a third."
+
+
+def _threat(table: Firepower, whom: str) -> str:
+    if not table.armed:
+        return ""
+    worst = table.deadliest
+    said = f"{table.attackers[worst].name}, which takes {_takes(table, worst)}"
+    return f"**Hurts {whom} most:** {plain(said)}"
+
+
+def _order(order: FireOrder) -> str:
+    attackers = ", ".join(unit.name for unit in order.attackers)
+    dies = chance(order.destroyed, places=1, brief=True)
+    return f"- **{plain(order.target.name)}**, {dies} to die: {plain(attackers)}"
+
+
+def _proof(plan: FirePlan) -> str:
+    if plan.proved:
+        return "Proved best."
+    if plan.bound is None:
+        return "**Not proved best:** there are too many units. Name fewer shooters for a proof."
+    gain = figure(plan.bound - plan.worth, 1)
+    return f"**Not proved best:** another plan may gain up to {gain} pts."
+
+
+def _unread(account: Account, weapons: Iterable[str]) -> list[str]:
+    rules = (f"their {r.name}" if r.side == "defender" else r.name for r in account.not_counted)
+    return [*rules, *weapons]
+
+
+def _caveats(
+    setting: Setting,
+    account: Account,
+    weapons_not_counted: Sequence[str],
+    unused: Sequence[Unused],
+    left_out: Sequence[str],
+) -> Iterator[str]:
+    stated = setting.stated
+    if stated.modifiers:
+        yield f"My attacks have {code(write_modifiers(stated.modifiers))}."
+    off = sum(not each.on for each in account.switches)
+    abilities_line = f"{len(account.counted)} counted and {off} off; see Details"
+    lines = {
+        "On": series(
+            [*sorted(stated.switches), *(f"their {s}" for s in sorted(stated.their_switches))]
+        ),
+        "Abilities": abilities_line if account.counted or off else "",
+        "Not counted": series(_unread(account, weapons_not_counted), most=_NAMES_SHOWN),
+        "Unused": series(f"{write_modifiers((u.ability,))} ({u.reason})" for u in unused),
+        "Left out, with no stats": series(left_out, most=_NAMES_SHOWN),
+    }
+    yield from (f"**{heading}:** {plain(text)}" for heading, text in lines.items() if text)
+    yield from map(plain, setting.notes)
+    if account.outdated:
+        yield plain(f"Import {series(account.outdated)} again to add abilities and wargear.")
+
+
+def _rule_details(account: Account, weapons_not_counted: Sequence[str]) -> list[str]:
+    unread = dict.fromkeys(_unread(account, weapons_not_counted))
+    return [section("Not counted", plain(", ".join(unread))), *abilities.account_details(account)]
+
+
+def _footer(setting: Setting, phase: Phase, assumed: str) -> str:
+    without = "" if setting.abilities else "No abilities"
+    return facts(f"{setting.edition}th edition", phase, "Exact", assumed, without)
+
+
+def _csv(matchup: Matchup) -> File:
+    rows: list[Sequence[object]] = [
+        (
+            *("army", "attacker", "attacker points", "target", "target points", "phase"),
+            *("points removed", "chance to destroy", "wounds lost", "models slain"),
+        )
+    ]
+    for table in (matchup.mine, matchup.theirs):
+        for attacker, cells in zip(table.attackers, table.cells, strict=True):
+            rows += [
+                (table.army, *attacker, *target, matchup.phase, *(round(v, 6) for v in cell))
+                for target, cell in zip(table.targets, cells, strict=True)
+            ]
+    return File("matchup.csv", write_csv(rows))
+
+
+def _views(shown: View) -> list[Change]:
+    return [Change(view.capitalize(), {"show": view}) for view in get_args(View) if view != shown]
+
+
+def _situation(setting: Setting, phase: Phase) -> list[Change]:
+    stated, other = setting.stated, "melee" if phase == "shooting" else "shooting"
+    flips = (
+        Change(
+            undo if stated.has(rule) else rule.capitalize(),
+            {"modifiers": stated.flipped(rule) or None},
+        )
+        for rule, undo in _FLIPS[phase].items()
+    )
+    return [Change(other.capitalize(), {"phase": other}), *flips]
+
+
+def _sight(plan: FirePlan, typed: Mapping[str, str]) -> list[Change | Menu]:
+    """Menus that take one unit out of the plan, and a button that puts them all back."""
+
+    def without(option: str, label: str, units: Sequence[ListedUnit]) -> Iterator[Change]:
+        for unit in units[:_MENU_SIZE] if len(units) > 1 else ():
+            text = "; ".join(filter(None, [typed[option], f"not {unit.name}"]))
+            yield Change(shorten(label.format(unit.name), _LABEL_LENGTH), {option: text})
+
+    targets = [order.target for order in plan.orders]
+    targets += [unit for unit in plan.targets if unit not in targets]
+    menus = [
+        Menu("Cannot attack", list(without("shooters", "Without {}", plan.attackers))),
+        Menu("Out of sight", list(without("visible", "Hide {}", targets))),
+    ]
+    reset = Change("All units", {"shooters": None, "visible": None, "show": "plan of fire"})
+    return [
+        *([reset] if typed["shooters"] + typed["visible"] else []),
+        *(m for m in menus if m.changes),
+    ]

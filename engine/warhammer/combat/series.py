@@ -1,0 +1,86 @@
+"""One attack as a link in a series: what it leaves of the target, for the next to start from."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine import InputError
+from engine.warhammer.combat.counts import Chances
+from engine.warhammer.combat.exact import POSSIBLE, after_attack, extremes
+from engine.warhammer.combat.plan import MAX_STATES, AttackPlan
+from engine.warhammer.combat.rolls import Pool, Spent
+from engine.warhammer.combat.situation import MODELS_PER_BLAST
+from engine.warhammer.combat.states import StateSpace, shape_of, state_space
+from engine.warhammer.profiles import Rule, Target
+
+
+class Casualties(NamedTuple):
+    """The wounds lost by each of the target's groups, and its one-use rules that are spent."""
+
+    wounds: tuple[int, ...]
+    spent: Spent
+
+
+def _defences(rules: Sequence[Rule]) -> frozenset[Rule]:
+    return frozenset(rule for rule in rules if rule.row.side == "defender")
+
+
+def casualties(plan: AttackPlan) -> dict[Casualties, float]:
+    """The chance of each way in which the attack can end. The target must have W."""
+    space = state_space(shape_of(plan.target), plan.precision, plan.one_use)
+    chances = after_attack(plan, space, space.fresh())[0, : space.size]
+    chances = chances / chances.sum()
+    hurt = space.hurt(chances)
+    if not (hurt[0] and hurt[-1]):
+        chances[list(extremes(plan, space))] += POSSIBLE
+    lost, defences = space.lost_by_group.T.tolist(), _defences(plan.one_use)
+    ends: dict[Casualties, float] = defaultdict(float)
+    for column in np.flatnonzero(chances > 0).tolist():
+        layer, state = divmod(column, space.layer_size)
+        ends[Casualties(tuple(lost[state]), space.layers[layer] & defences)] += chances[column]
+    return ends
+
+
+def shared_space(target: Target, plans: Sequence[AttackPlan]) -> StateSpace:
+    """The states that serve for several attacks in turn on one target."""
+    defences = _defences([rule for plan in plans for rule in plan.one_use])
+    precision = any(plan.precision for plan in plans)
+    space = state_space(shape_of(target), precision, tuple(sorted(defences)))
+    if space.size > MAX_STATES:
+        raise InputError(f"{target.name} has too many ways of being hurt to plan for.")
+    return space
+
+
+def transitions(plan: AttackPlan, shared: StateSpace) -> Chances:
+    """The chance that the attack takes the target from each shared state (rows) to each other."""
+    space = state_space(
+        shared.shape, shared.precision, tuple(sorted({*shared.one_use, *plan.one_use}))
+    )
+    starts = np.zeros((shared.size, space.width))
+    for spent in shared.layers:
+        starts[shared.layer(spent), space.layer(spent)] = np.eye(shared.layer_size)
+    if any(shots.blast for pool in plan.pools for shots in pool.shots):
+        alive = plan.target.models - np.tile(shared.slain.sum(axis=0), len(shared.layers))
+        fives, ends = alive // MODELS_PER_BLAST, np.zeros_like(starts)
+        for number in np.unique(fives).tolist():
+            these = fives == number
+            ends[these] = after_attack(_with_blast_for(plan, number), space, starts[these])
+    else:
+        ends = after_attack(plan, space, starts)
+    matrix = np.zeros((shared.size, shared.size))
+    for spent in space.layers:  # the attacker's own one-use rules end with its attack
+        matrix[:, shared.layer(spent.intersection(shared.one_use))] += ends[:, space.layer(spent)]
+    return matrix
+
+
+def _with_blast_for(plan: AttackPlan, fives: int) -> AttackPlan:
+    """The plan against only so many full fives of models."""
+    at_first = plan.target.models // MODELS_PER_BLAST
+    pools = (
+        Pool(profile, tuple(each._replace(blast=each.blast // at_first * fives) for each in shots))
+        for profile, shots in plan.pools
+    )
+    return replace(plan, pools=tuple(pools))

@@ -1,0 +1,1 @@
+"""One unit's turn against another: shooting, the charge, and both sides' blows."""

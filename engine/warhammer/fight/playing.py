@@ -1,0 +1,222 @@
+"""`/40k fight`: the steps of a turn in their order, and what they leave of each side."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine import InputError
+from engine.dice import Distribution
+from engine.warhammer.combat.editions import Edition, edition_numbered
+from engine.warhammer.combat.outcome import Losses, Unused
+from engine.warhammer.fight.charge import charge_odds, fails_leadership
+from engine.warhammer.fight.outcome import Exchange, Fight, FightStep, SideOutcome
+from engine.warhammer.fight.turn import Attack, Combatant, Remains, Role, States, Turn
+from engine.warhammer.fight.typed import EXAMPLE, read_combatant
+from engine.warhammer.profiles import Ability, Modifiers, Phase, Rule, Weapon
+from engine.warhammer.questions import Context, Setting
+from engine.warhammer.units.account import Account, account_of
+from engine.warhammer.units.arming import phases_armed
+from engine.warhammer.units.engagement import as_target
+from engine.warhammer.units.squads import Squad
+
+_STEPS: dict[FightStep, tuple[Role, Phase]] = {
+    "shooting": ("attacker", "shooting"),
+    "blows": ("attacker", "melee"),
+    "blows back": ("defender", "melee"),
+}
+_CHARGED = Ability(Rule.CHARGED)
+_HALF = 0.5
+
+
+def play_turn(
+    attacker: Squad | str,
+    defender: Squad | str,
+    context: Context | None = None,
+    *,
+    charge: int | None = None,
+    reroll: bool = False,
+    shooting: bool = True,
+    modifiers_back: str = "",
+) -> Fight:
+    """The attacker shoots, charges and strikes, and whoever survives strikes back.
+
+    A unit may be an imported one's name, or typed as `5 marines with 5x A3 WS3+ S4 D1`. `charge`
+    is the roll needed; without it the charge is made. The context's modifiers are for the
+    attacker's attacks.
+    """
+    context = context or Context()
+    mine, theirs = (
+        read_combatant(each, context.armoury) if isinstance(each, str) else each
+        for each in (attacker, defender)
+    )
+    if reroll and charge is None:
+        raise InputError("A re-roll is for the charge, so give the roll that it needs too.")
+    odds = None if charge is None else charge_odds(charge)
+    if not mine.armed:
+        raise InputError(f"{mine.name} has no weapons. Type them after it, as in {EXAMPLE}.")
+    ahead = context.settle([mine], [theirs])
+    back = replace(context, modifiers=modifiers_back, edition=ahead.edition).settle(
+        [theirs], [mine]
+    )
+    edition = edition_numbered(ahead.edition)
+    turn = Turn(
+        Combatant(mine, ahead.stated.switches | back.stated.their_switches),
+        Combatant(theirs, back.stated.switches | ahead.stated.their_switches),
+        edition,
+        abilities=context.abilities,
+    )
+    can_shoot = "shooting" in phases_armed(mine)
+    order = _order(theirs, edition, shoots=shooting and can_shoot)
+    tally = _Tally(turn, edition, abilities=context.abilities)
+
+    states = uncharged = turn.start()
+    steps = {}
+    for step in order:
+        role, phase = _STEPS[step]
+        given = back.stated.modifiers if role == "defender" else _for(step, order, ahead)
+        before, states = states, turn.attack(states, role, phase, given)
+        enemy: Role = "defender" if role == "attacker" else "attacker"
+        steps[step] = tally.mean_lost(states, enemy) - tally.mean_lost(before, enemy)
+        if step == "shooting":
+            uncharged = states
+    made = 1.0 if not odds else odds.with_reroll if reroll else odds.once
+    attacks = list(turn.attacks.values())
+    return Fight(
+        total=tally.exchange([(made, states), (1 - made, uncharged)]),
+        if_charged=tally.exchange([(1, states)]),
+        if_not_charged=tally.exchange([(1, uncharged)]),
+        charge=odds,
+        reroll=reroll,
+        steps=steps,
+        shooting="shooting" in order,
+        can_shoot=can_shoot,
+        accounts=(_account(attacks, "attacker"), _account(attacks, "defender")),
+        weapons={step: _first_weapons(attacks, step) for step in order},
+        targets=(
+            as_target(mine, abilities=context.abilities),
+            as_target(theirs, abilities=context.abilities),
+        ),
+        unused=(*_unused(attacks, "attacker", ahead), *_unused(attacks, "defender", back)),
+        settings=(ahead, back),
+        notes=tuple(dict.fromkeys([*ahead.notes, *back.notes, *_notes(turn, order, mine, theirs)])),
+    )
+
+
+def _order(defender: Squad, edition: Edition, *, shoots: bool) -> list[FightStep]:
+    order: list[FightStep] = ["blows", "blows back"]
+    if defender.has_rule("Fights First") and not edition.charger_strikes_first:
+        order.reverse()
+    return ["shooting", *order] if shoots else order
+
+
+def _for(step: FightStep, order: Sequence[FightStep], setting: Setting) -> Modifiers:
+    """The attacker's modifiers in one step. Mortal wounds with no phase come once, in the first."""
+    given = [each for each in setting.stated.modifiers if each != _CHARGED]
+    if step == "blows":
+        given.append(_CHARGED)
+    if step == "blows" and "shooting" in order:
+        given = [each for each in given if each.rule is not Rule.MORTAL_WOUNDS or each.phase]
+    return tuple(given)
+
+
+class _Tally:
+    """Turns the chances of both units' states into each side's losses."""
+
+    def __init__(self, turn: Turn, edition: Edition, *, abilities: bool) -> None:
+        self._turn, self._edition, self._abilities = turn, edition, abilities
+        self._wounds: dict[Squad | None, int] = {None: 0}
+        (self._start,) = turn.start()
+
+    def _squad_at_start(self, role: Role) -> Squad:
+        squad = self._turn.squad(role, self._start.of(role))
+        assert squad is not None
+        return squad
+
+    def _wounds_left(self, squad: Squad | None) -> int:
+        if squad is not None and squad not in self._wounds:
+            self._wounds[squad] = as_target(squad, abilities=self._abilities).wounds or 0
+        return self._wounds[squad]
+
+    def _ends(self, cases: Sequence[tuple[float, States]], role: Role) -> dict[Squad | None, float]:
+        by_remains: dict[Remains, float] = defaultdict(float)
+        for weight, states in cases:
+            for state, chance in states.items() if weight else ():
+                by_remains[state.of(role)] += weight * chance
+        ends: dict[Squad | None, float] = defaultdict(float)
+        for remains, chance in by_remains.items():
+            ends[self._turn.squad(role, remains)] += chance
+        return ends
+
+    def mean_lost(self, states: States, role: Role) -> float:
+        left = sum(self._wounds_left(s) * p for s, p in self._ends([(1, states)], role).items())
+        return self._wounds_left(self._squad_at_start(role)) - left
+
+    def exchange(self, cases: Sequence[tuple[float, States]]) -> Exchange:
+        return Exchange(self._side(cases, "attacker"), self._side(cases, "defender"))
+
+    def _side(self, cases: Sequence[tuple[float, States]], role: Role) -> SideOutcome:
+        start, ends = self._squad_at_start(role), self._ends(cases, role)
+        wounds, chances = self._wounds_left(start), list(ends.values())
+        lost = [max(wounds - self._wounds_left(squad), 0) for squad in ends]
+        slain = [start.models - (squad.models if squad else 0) for squad in ends]
+        testing = {squad: chance for squad, chance in ends.items() if squad and self._tests(squad)}
+        shocked = sum(
+            p * fails_leadership(s.leadership) for s, p in testing.items() if s.leadership
+        )
+        return SideOutcome(
+            name=start.name,
+            library=start.place,
+            models=start.models,
+            wounds=wounds,
+            losses=Losses(
+                Distribution.of(lost, weights=chances), Distribution.of(slain, weights=chances)
+            ),
+            destroyed=min(ends.get(None, 0.0), 1.0),
+            must_test=min(sum(testing.values()), 1.0),
+            shocked=shocked if start.leadership else None,
+        )
+
+    def _tests(self, squad: Squad) -> bool:
+        share = squad.share_left
+        return share < _HALF or (share == _HALF and self._edition.tests_at_half_strength)
+
+
+def _account(attacks: Sequence[Attack], role: Role) -> Account:
+    own = [each for each in attacks if each.role == role]
+    return Account.of_all([account_of(each.engagement, each.unused) for each in own])
+
+
+def _first_weapons(attacks: Sequence[Attack], step: FightStep) -> tuple[Weapon, ...]:
+    """The weapons in the step's largest attack."""
+    same = [
+        each.engagement.weapons
+        for each in attacks
+        if (each.role, each.engagement.phase) == _STEPS[step]
+    ]
+    return max(same, key=lambda weapons: sum(each.count for each in weapons), default=())
+
+
+def _unused(attacks: Sequence[Attack], role: Role, setting: Setting) -> Iterator[Unused]:
+    """The modifiers that did nothing in any of one side's attacks."""
+    own = [each for each in attacks if each.role == role]
+    relied_on = _account(attacks, role).relied_on if setting.stated.modifiers else frozenset()
+    for ability in dict.fromkeys(setting.stated.modifiers):
+        if str(ability.rule) in relied_on or (ability == _CHARGED and role == "attacker"):
+            continue
+        idle = [
+            [each for each in attack.unused if each.weapon is None and each.ability == ability]
+            for attack in own
+            if ability in attack.engagement.modifiers
+        ]
+        if all(idle):
+            yield idle[0][0] if idle else Unused(ability, "there are no such attacks")
+
+
+def _notes(turn: Turn, order: Sequence[FightStep], mine: Squad, theirs: Squad) -> Iterator[str]:
+    if order[-1] == "blows":
+        yield f"{theirs.name} has Fights First, so it strikes before the charger."
+    for squad in (mine, theirs):
+        if "melee" not in phases_armed(squad):
+            yield f"{squad.name} has no melee weapons. A typed one needs its WS."
+    if turn.hazardous:
+        yield "Failed hazard rolls are among the losses."

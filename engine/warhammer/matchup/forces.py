@@ -1,0 +1,102 @@
+"""An army as a matchup sees it: units with distinct names, and what each wound of theirs costs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine import InputError
+from engine.warhammer.combat.counts import Chances
+from engine.warhammer.combat.states import StateSpace
+from engine.warhammer.units.defending import Lineup
+from engine.warhammer.units.engagement import as_target
+from engine.warhammer.units.library import Library
+from engine.warhammer.units.squads import Squad, roster_squads
+
+MAX_UNITS = 40
+
+
+class ListedUnit(NamedTuple):
+    """`name` tells it from its twins, as `Rhino 2` does."""
+
+    name: str
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Force:
+    """`squads` has one for each of `units`; twins share theirs, so they are worked out once.
+
+    `left_out` names the units with no stats to be attacked by.
+    """
+
+    name: str
+    units: tuple[ListedUnit, ...]
+    squads: tuple[Squad, ...]
+    left_out: tuple[str, ...]
+
+
+def muster(army: Library | Sequence[Squad], name: str) -> Force:
+    """A stored list or roster, a table with one of each of its rows, or any units."""
+    if isinstance(army, Library) and army.source == "catalogue":
+        raise InputError(
+            f"{name} is a whole faction, not an army. "
+            "Import a list or a roster with /40k import, and name that."
+        )
+    if isinstance(army, Library) and army.roster:
+        squads, prices = roster_squads(army, name), army.squad_points()
+    elif isinstance(army, Library):
+        squads = [Squad((pick,), army, name) for pick in army.picks()]
+        prices = [squad.points for squad in squads]
+    else:
+        squads, prices = list(army), [squad.points for squad in army]
+    if not 1 <= len(squads) <= MAX_UNITS:
+        raise InputError(
+            f"A matchup takes 1 to {MAX_UNITS} units a side; {name} has {len(squads)}."
+        )
+    usable = [_has_stats(squad) for squad in squads]
+    if not any(usable):
+        raise InputError(f"No unit of {name} has a Toughness, Save and Wounds.")
+    kept = [(s, price) for s, price, has in zip(squads, prices, usable, strict=True) if has]
+    twins: dict[object, Squad] = {}
+    names = _numbered([_short_name(squad) for squad, _ in kept])
+    return Force(
+        name,
+        tuple(ListedUnit(each, price) for each, (_, price) in zip(names, kept, strict=True)),
+        tuple(twins.setdefault((s.members, s.losses, s.extras), s) for s, _ in kept),
+        tuple(squad.name for squad, has in zip(squads, usable, strict=True) if not has),
+    )
+
+
+def _has_stats(squad: Squad) -> bool:
+    return all(rank.wounds for rank in squad.ranks) and bool(as_target(squad).wounds)
+
+
+def _short_name(squad: Squad) -> str:
+    return " + ".join(member.unit.name for member in squad.members)
+
+
+def _numbered(names: Sequence[str]) -> list[str]:
+    total, seen = Counter(names), Counter[str]()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(f"{name} {seen[name]}" if total[name] > 1 else name)
+    return numbered
+
+
+def share_removed(lineup: Lineup, space: StateSpace) -> Chances:
+    """For each state of a layer, the share of the unit's points that it has lost.
+
+    A datasheet's points are spread evenly over its wounds, so a leader is worth its own price.
+    """
+    members = [ranks[0].member for ranks in lineup.ranks]
+    wounds: Counter[object] = Counter()
+    for member, group in zip(members, lineup.target.groups, strict=True):
+        wounds[member] += group.total_wounds
+    priced = all(member.loadout.price(1) for member in members)
+    per_wound = np.array([m.loadout.price(1) / wounds[m] if priced else 1.0 for m in members])
+    lost: Chances = per_wound @ space.lost_by_group
+    return lost / lost[-1]
