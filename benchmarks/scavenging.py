@@ -1,10 +1,13 @@
-"""Scavenging: the divisible optima beside COBYLA, whole-unit plans, days and accounts."""
+"""Scavenging: the divisible optima beside scipy's, whole-unit plans, days and accounts."""
 
+import io
 import random
 import statistics
+import time
 from functools import partial
 
 import numpy as np
+import openpyxl
 from scipy.optimize import minimize
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
@@ -28,7 +31,7 @@ def optima() -> list[float]:
     return [rate for split, levels in splits for rate in divisible.hourly(split, levels, WORLD)]
 
 
-def with_cobyla(capacity: float, levels: tuple[int, ...]) -> float:
+def with_scipy(capacity: float, levels: tuple[int, ...], method: str) -> float:
     """From the equal split, in shares of the army, with scipy's default tolerance."""
     loots = capacity * np.array([LEVELS[level].loot_factor for level in levels])
 
@@ -39,7 +42,7 @@ def with_cobyla(capacity: float, levels: tuple[int, ...]) -> float:
     found = minimize(
         lambda shares: -rate(shares),
         np.full(len(levels), 1 / len(levels)),
-        method="COBYLA",
+        method=method,
         bounds=[(0, 1)] * len(levels),
         constraints={"type": "ineq", "fun": lambda shares: 1 - shares.sum()},
     )
@@ -47,13 +50,17 @@ def with_cobyla(capacity: float, levels: tuple[int, ...]) -> float:
 
 
 def _optima() -> None:
-    theirs = []
     problems = [(capacity, levels) for levels in SETS for capacity in CAPACITIES]
-    slow = seconds(lambda: theirs.extend(with_cobyla(*each) for each in problems), repeats=1)
     ours = seconds(optima, repeats=25, before=divisible._curve.cache_clear)
-    worse = sum(mine < other * (1 - 1e-12) for mine, other in zip(optima(), theirs, strict=True))
-    what = f"scavenging: {len(problems)} divisible optima"
-    report(what, duration(ours), ratio(ours, slow, "COBYLA"), f"{worse} worse than its")
+    report(f"scavenging: {len(problems)} divisible optima", duration(ours))
+    # COBYLA is so slow that it gets every tenth problem, and its time is scaled up.
+    for method, step in (("SLSQP", 1), ("COBYLA", 10)):
+        start = time.perf_counter()
+        theirs = [with_scipy(*problem, method) for problem in problems[::step]]
+        slow = (time.perf_counter() - start) * len(problems) / len(theirs)
+        pairs = zip(optima()[::step], theirs, strict=True)
+        worse = sum(mine < other * (1 - 1e-12) for mine, other in pairs)
+        report(f"  against {method}", ratio(ours, slow, method), f"{worse} of {len(theirs)} worse")
 
 
 def _army(r: random.Random, most: int, kinds: int) -> dict[str, int]:
@@ -80,34 +87,59 @@ def _plans(r: random.Random) -> None:
     for most in (20, 50, 290, 999_990):
         jobs = (
             partial(plan, _typed(_army(r, most, r.randint(1, 8))), world=WORLD, **r.choice(GOALS))
-            for _ in range(1000)
+            for _ in range(300)
         )
         times = [seconds(job, repeats=3) for job in jobs]
-        what = f"scavenging: 1,000 armies of up to {most + 10:,}, any goal"
+        what = f"scavenging: 300 armies of up to {most + 10:,}, any goal"
         report(what, *_spread(times))
 
 
 def _days(r: random.Random) -> None:
     for count in (6, 12):
         times = []
-        for _ in range(40):
+        for _ in range(15):
             visits = (f"{m // 60}:{m % 60:02}" for m in r.sample(range(360, 1440, 15), count))
             job = partial(plan_day, _typed(_typical(r)), ", ".join(visits), world=WORLD)
             times.append(seconds(job, repeats=1))
-        what = f"scavenging: 40 days of {count} visits"
+        what = f"scavenging: 15 days of {count} visits"
         report(what, *_spread(times))
 
 
+def _xlsx(rows: list[list[object]]) -> bytes:
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def _table(armies: list[dict[str, int]]) -> list[list[object]]:
+    rows = ([f"Village {n}", *(army.get(k, 0) for k in UNITS)] for n, army in enumerate(armies))
+    return [["village", *UNITS], *rows]
+
+
+def _plan_and_export(data: bytes) -> None:
+    result = plan_mass(data, world=WORLD)
+    result.to_json()
+    result.to_bbcode()
+
+
 def _accounts(r: random.Random) -> None:
-    armies = (_typical(r) for _ in range(10_000))
-    rows = [[f"Village {n}", *(army.get(k, 0) for k in UNITS)] for n, army in enumerate(armies)]
-    small, large = (
-        partial(plan_mass, write_csv([["village", *UNITS], *rows[:count]]), world=WORLD)
-        for count in (1000, 10_000)
-    )
-    base, more = seconds(small, repeats=3), seconds(large, repeats=3)
-    report("scavenging: 1,000 villages", duration(base), f"{megabytes(small):.1f} MB")
-    report("  10,000 villages", duration(more), f"{more / base:.1f} times the time")
+    """Each is read, planned, and written in all three formats."""
+    large = _table([_typical(r) for _ in range(10_000)])
+    five = ("spear", "sword", "axe", "light", "heavy")
+    small = _table([{kind: r.randint(1, 12) for kind in five} for _ in range(10_000)])
+    thousand = partial(_plan_and_export, write_csv(large[:1001]))
+    weight = f"{megabytes(thousand):.1f} MB"
+    report("scavenging: 1,000 villages", duration(seconds(thousand, repeats=3)), weight)
+    for what, data in {
+        "of thousands of units": write_csv(large),
+        "of 1-12 each of five units": write_csv(small),
+        "of 1-12 each of five units, as xlsx": _xlsx(small),
+    }.items():
+        elapsed = seconds(partial(_plan_and_export, data), repeats=1)
+        report(f"  10,000 villages {what}", duration(elapsed))
 
 
 def main() -> None:

@@ -2,12 +2,14 @@
 
 from engine import Chart
 from engine.common.charts import (
+    FAINT,
     INK,
     MUTED,
     PALETTE,
     SMALL,
     TINY,
     Axis,
+    Box,
     Key,
     Picture,
     Plot,
@@ -16,9 +18,12 @@ from engine.common.charts import (
     width_of,
 )
 from engine.common.formatting import compact
-from engine.scavenging.day import DAY, Day, Departure
+from engine.scavenging.day import Day, Departure
 from engine.scavenging.rates import Curve, Curves
-from engine.scavenging.rules import shown
+from engine.scavenging.rules import BOX_NAMES, DAY, shown
+from engine.scavenging.troops import Troops
+
+_Row = list[list[str]]  # the lines in each cell
 
 _TITLES = {
     "optimal": "The best split against an equal one",
@@ -28,7 +33,8 @@ _TITLES = {
 }
 _LEVEL_COLOURS = {4: PALETTE[0], 3: PALETTE[1], 2: PALETTE[2], 1: PALETTE[3]}
 _LOGARITHMIC_FROM = 30_000  # where the surplus's peak would be squeezed against the axis
-_LANE, _VISIT_TIMES, _HOURS_AXIS = 88, 70, 85  # heights in pixels
+_LANE, _VISIT_TIMES, _HOURS_AXIS = 48, 70, 50  # heights in pixels
+_TIME_COLUMN, _ROW_PADDING = 105, 8
 
 
 def curves_chart(result: Curves, *, assumed: str = "") -> Chart:
@@ -83,21 +89,68 @@ def _axes(result: Curves) -> tuple[Axis, Axis]:
 
 
 def day_chart(day: Day, *, assumed: str = "") -> Chart:
-    """A lane for each level and a bar for each run, over the 24 hours from the first visit."""
+    """A timeline with a bar for each run, and under it what to send at each visit."""
+    orders = _orders(day)
+    timeline = _VISIT_TIMES + _LANE * len(day.levels) + _HOURS_AXIS
+    height = timeline + sum(map(_row_height, orders)) + 2 * _ROW_PADDING
     facts = [str(day.troops), "each bar gives its haul", assumed]
     picture = Picture(
         f"Your day: {shown(day.loot):,} resources",
         " · ".join(filter(None, facts)),
-        height=_VISIT_TIMES + _LANE * len(day.levels) + _HOURS_AXIS,
+        height=height,
+        least_height=height,
     )
+    _draw_timeline(picture, picture.body.inset(top=_VISIT_TIMES, bottom=height - timeline), day)
+    _draw_orders(picture, picture.body.inset(top=timeline + 2 * _ROW_PADDING), orders)
+    runs = "; ".join(
+        f"level {run.squad.level} {run.at:%H:%M} to {run.back:%H:%M}, {run.squad.troops}"
+        for run in day.departures
+    )
+    return picture.finish(f"A timeline of the day: {runs}.")
+
+
+def _orders(day: Day) -> list[_Row]:
+    """A header, and a row for each visit that sends something."""
+    rows = [[["Send"], *([f"Level {level}"] for level in day.levels)]]
+    for visit in filter(day.sent_at, day.visits):
+        sent = {squad.level: _boxes(squad.troops) for squad in day.sent_at(visit)}
+        rows.append([[f"{visit:%H:%M}"], *(sent.get(level, []) for level in day.levels)])
+    return rows
+
+
+def _boxes(troops: Troops) -> list[str]:
+    typed = [f"{count} {BOX_NAMES[kind]}" for kind, count in troops.units.items()]
+    return typed or [f"{compact(shown(troops.capacity))} carry"]
+
+
+def _row_height(row: _Row) -> float:
+    return max(map(len, row)) * SMALL.line + _ROW_PADDING
+
+
+def _draw_orders(picture: Picture, box: Box, rows: list[_Row]) -> None:
+    width = min((box.width - _TIME_COLUMN) / (len(rows[0]) - 1), box.width / 3)
+    top = box.top
+    for number, row in enumerate(rows):
+        if number:
+            picture.rectangle(Box(box.left, top, box.right, top + 2), FAINT)
+        for column, lines in enumerate(row):
+            x = box.left + _TIME_COLUMN + (column - 1) * width if column else box.left
+            for line, text in enumerate(lines):
+                y = top + _ROW_PADDING / 2 + line * SMALL.line
+                picture.text(x, y, text, SMALL, INK if number and column else MUTED, level="top")
+        top += _row_height(row)
+
+
+def _draw_timeline(picture: Picture, box: Box, day: Day) -> None:
+    """A lane for each level, over the 24 hours from the first visit."""
     hours = [visit.hour + visit.minute / 60 for visit in day.visits]
     first, last = hours[0], hours[0] + 24
-    clock = {hour: f"{hour % 24:02}:00" for hour in range(0, 49, 4) if first <= hour <= last}
-    lanes = {lane: f"Level {level}" for lane, level in enumerate(day.levels)}
+    clock = {float(hour): f"{hour % 24:02}:00" for hour in range(0, 49, 4) if first <= hour <= last}
+    lanes = {float(lane): f"Level {level}" for lane, level in enumerate(day.levels)}
     plot = Plot(
         picture,
-        picture.body.inset(top=_VISIT_TIMES),
-        Axis(first, last, "Time of day", marks=clock, grid=False),
+        box,
+        Axis(first, last, marks=clock, grid=False),
         Axis(-0.5, len(lanes) - 0.5, marks=lanes, grid=False),
     )
     for hour in (*hours, last):
@@ -116,10 +169,6 @@ def day_chart(day: Day, *, assumed: str = "") -> Chart:
         )
     for departure in day.departures:
         _draw_run(plot, departure, day.levels.index(departure.squad.level))
-    runs = "; ".join(
-        f"level {run.squad.level} {run.at:%H:%M} to {run.back:%H:%M}" for run in day.departures
-    )
-    return picture.finish(f"A timeline of the day: {runs}.")
 
 
 def _draw_run(plot: Plot, departure: Departure, lane: int) -> None:
@@ -128,7 +177,7 @@ def _draw_run(plot: Plot, departure: Departure, lane: int) -> None:
     end = start + squad.seconds * 24 / DAY
     # A run that passes the end of the picture comes back in at its start.
     pieces = [(start, min(end, last)), *([(first, end - 24)] if end > last + 1e-6 else [])]
-    boxes = [plot.box(*piece, lane - 0.33, lane + 0.33).inset(2, 0, 2, 0) for piece in pieces]
+    boxes = [plot.box(*piece, lane - 0.4, lane + 0.4).inset(2, 0, 2, 0) for piece in pieces]
     colour = _LEVEL_COLOURS[squad.level]
     for box in boxes:
         plot.picture.rectangle(box, colour)

@@ -1,21 +1,33 @@
 """A plan for every village of an account."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, tzinfo
+from datetime import datetime, time, tzinfo
+from enum import StrEnum
 
 from engine import InputError
-from engine.common.tables import write_csv
-from engine.scavenging.plans import Squad, best_squads, is_legal, parse_goal
-from engine.scavenging.reading.options import parse_levels, parse_within
-from engine.scavenging.reading.troops import describe_keep, parse_keep
-from engine.scavenging.reading.villages import Village, read_account
-from engine.scavenging.rules import LEVELS, MIN_POPULATION, SPEED_ONE, UNITS, World, shown
+from engine.common.formatting import counted
+from engine.scavenging import exports
+from engine.scavenging.exports import Orders
+from engine.scavenging.outings import Setup, Squad, best_squads
+from engine.scavenging.reading.account import Upload, read_account
+from engine.scavenging.reading.options import Levels, parse_goal, parse_levels
+from engine.scavenging.reading.times import as_time_of_day, parse_within
+from engine.scavenging.reading.villages import Caveat, Village
+from engine.scavenging.rules import LEVELS, MIN_POPULATION, SPEED_ONE, UNIT_NAMES, World
 from engine.scavenging.solver.aim import Aim, Goal
+from engine.scavenging.troops import Troops
 
-_HEADER = (
-    *("village", "level", *UNITS),
-    *("capacity", "haul", "wood", "clay", "iron", "duration", "seconds", "per_hour"),
-)
+TIDY_VILLAGES = 300  # in a larger account, small villages' squads may mix more kinds of unit
+
+
+class Idle(StrEnum):
+    """Why a village sends nothing."""
+
+    NO_LEVEL = "no free level"
+    TOO_FEW = f"under {MIN_POPULATION} population to send"
+    TOO_SLOW = "no squad is back in time"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +40,9 @@ class LevelTotal:
 
 @dataclass(frozen=True, slots=True)
 class MassPlan:
-    """The totals, and every squad as a row of `csv`."""
+    """The totals, and each village's `orders`, which are also the rows of `csv`."""
 
-    source: str  # what the file was read as
+    source: str  # what the files were read as
     world: World  # the one planned for
     own_world: bool  # whether that came from the file
     goal: Goal
@@ -39,10 +51,17 @@ class MassPlan:
     villages: int
     levels: tuple[LevelTotal, ...]
     longest_seconds: float
-    idle: tuple[tuple[str, str], ...]  # each village with nothing to send, and why
-    problems: tuple[str, ...]  # each row that could not be read
+    idle: tuple[tuple[str, Idle], ...]  # each village with nothing to send
+    problems: tuple[str, ...]  # each row or file that could not be read
     unread: tuple[str, ...]  # columns
     csv: bytes = field(repr=False)
+    orders: tuple[Orders, ...] = field(default=(), repr=False)
+    setup: Setup = field(default_factory=Setup)
+    units: Mapping[str, int] = field(default_factory=dict)  # the total of each that was read
+    own_carry: int = 0  # villages whose carry bonus came from the file
+    repeated: tuple[str, ...] = ()  # villages that were given again, and are planned once
+    caveats: frozenset[Caveat] = frozenset()
+    time_of_day: time | None = None  # what `within` was read as hours, but may have meant
 
     @property
     def sending(self) -> int:
@@ -60,73 +79,105 @@ class MassPlan:
     def hourly(self) -> float:
         return sum(level.hourly for level in self.levels)
 
+    def describe_units(self) -> str:
+        """`units` in words. They may be more than one `Troops` can hold."""
+        return ", ".join(counted(count, *UNIT_NAMES[kind]) for kind, count in self.units.items())
+
+    def to_json(self) -> bytes:
+        return exports.to_json(self.orders, self.world)
+
+    def to_bbcode(self) -> bytes:
+        return exports.to_bbcode(self.orders)
+
 
 def plan_mass(
-    data: bytes,
+    data: Upload | Sequence[Upload],
     *,
     world: World = SPEED_ONE,
-    levels: str | None = None,
+    levels: Levels | None = None,
     goal: str = "rate",
-    within: str | None = None,
-    keep: str | None = None,
+    within: str | float | None = None,
+    keep: str | Troops | None = None,
     now: datetime | None = None,
     zone: tzinfo | None = None,
+    carry: str | float | None = None,
+    margin: str | float | None = None,
+    use: str | Troops | None = None,
+    language: str | None = None,
 ) -> MassPlan:
-    """Plan each village in a saved page, overview or table. A page's constants replace `world`."""
-    aim = Aim(world, parse_goal(goal), parse_within(within, now, zone))
-    allowed, kept = parse_levels(levels), parse_keep(keep, world)
-    if kept.bare_capacity:
-        raise InputError("Name the units to keep, as in “100 spear”, rather than a capacity.")
-    account = read_account(data, world)
+    """Plan each village in saved pages, overviews, tables, zips of them, or pasted text.
+
+    A page's constants replace `world`'s, and a village's own carry factor replaces `carry`.
+    """
+    setup = Setup.read(
+        carry=carry, margin=margin, keep=keep, use=use, world=world, language=language
+    )
+    seconds = parse_within(within, now, zone)
+    aim, allowed = setup.aim(world, parse_goal(goal), seconds), parse_levels(levels)
+    account = read_account(data, world, language, now)
     if not account.villages:
         raise InputError(" ".join(["I could read no village.", *account.problems[:1]]))
-    aim = replace(aim, world=account.world or world)
+    if account.world:  # another speed is another world, whose villages are not at this address
+        url = world.url if account.world.runs_like(world) else None
+        aim = replace(aim, world=replace(account.world, url=url))
 
-    sent: list[tuple[Village, Squad]] = []
-    idle = []
+    tidy = len(account.villages) <= TIDY_VILLAGES
+    planned = [(v, _plan_village(v, allowed, setup, aim, tidy)) for v in account.villages]
+    orders = tuple(result for _, result in planned if isinstance(result, Orders))
+    squads = [squad for each in orders for squad in each.squads]
+    units: Counter[str] = Counter()
     for village in account.villages:
-        free = village.troops.scavengers - kept
-        open_levels = [level for level in village.levels if level in allowed]
-        squads = best_squads(free, open_levels, replace(aim, carry_factor=village.carry_factor))
-        sent += [(village, squad) for squad in squads]
-        if not open_levels:
-            idle.append((village.name, "no free level"))
-        elif not is_legal(free):
-            idle.append((village.name, f"under {MIN_POPULATION} population to send"))
-        elif not squads:
-            idle.append((village.name, "no squad is back in time"))
-
-    by_level = {level: [squad for _, squad in sent if squad.level == level] for level in LEVELS}
+        units.update(village.troops.units)
     return MassPlan(
-        source=account.source,
+        source=" and ".join(account.sources),
         world=aim.world,
         own_world=account.world is not None,
         goal=aim.goal,
-        within=aim.seconds,
-        keep=describe_keep(kept),
+        within=seconds,
+        keep=str(setup.keep),
         villages=len(account.villages),
-        levels=tuple(
-            LevelTotal(level, len(some), sum(s.haul for s in some), sum(s.hourly for s in some))
-            for level, some in by_level.items()
-            if some
-        ),
-        longest_seconds=max((squad.seconds for _, squad in sent), default=0),
-        idle=tuple(idle),
+        levels=_level_totals(squads),
+        longest_seconds=max((squad.seconds for squad in squads), default=0),
+        idle=tuple((v.name, result) for v, result in planned if isinstance(result, Idle)),
         problems=account.problems,
         unread=account.unread,
-        csv=write_csv([_HEADER, *(_row(*pair) for pair in sent)]),
+        csv=exports.to_csv(orders),
+        orders=orders,
+        setup=setup,
+        units={kind: units[kind] for kind in UNIT_NAMES if units[kind]},
+        own_carry=sum(village.carry_factor is not None for village in account.villages),
+        repeated=account.repeated,
+        caveats=account.caveats,
+        time_of_day=as_time_of_day(within),
     )
 
 
-def _row(village: Village, squad: Squad) -> tuple[object, ...]:
-    return (
-        village.name,
-        squad.level,
-        *(squad.troops.units.get(kind, 0) for kind in UNITS),
-        shown(squad.troops.capacity * village.carry_factor),
-        squad.haul,
-        *squad.resources,
-        squad.duration,
-        shown(squad.seconds),
-        round(squad.hourly, 2),
+def _plan_village(
+    village: Village, allowed: Sequence[int], setup: Setup, aim: Aim, tidy: bool
+) -> Orders | Idle:
+    free = setup.free(village.troops)
+    if not (levels := [level for level in village.levels if level in allowed]):
+        return Idle.NO_LEVEL
+    if not free.makes_a_squad:
+        return Idle.TOO_FEW
+    if village.carry_factor not in {None, aim.carry_factor}:
+        aim = Aim(aim.world, aim.goal, aim.seconds, village.carry_factor or 1)
+    if not (squads := best_squads(free, levels, aim, order=setup.order, tidy=tidy)):
+        return Idle.TOO_SLOW
+    overflow = 0
+    if village.room:
+        hauls = map(sum, zip(*(squad.resources for squad in squads), strict=True))
+        overflow = sum(max(haul - room, 0) for haul, room in zip(hauls, village.room, strict=True))
+    link = aim.world.link(village.id)
+    return Orders(
+        village.name, squads, village.id, village.coordinates, link, aim.carry_factor, overflow
+    )
+
+
+def _level_totals(squads: Sequence[Squad]) -> tuple[LevelTotal, ...]:
+    by_level = {level: [squad for squad in squads if squad.level == level] for level in LEVELS}
+    return tuple(
+        LevelTotal(level, len(some), sum(s.haul for s in some), sum(s.hourly for s in some))
+        for level, some in by_level.items()
+        if some
     )

@@ -1,82 +1,30 @@
 """One village's squads: the best for a goal, the player's own choice, and what unlocking adds."""
 
-import re
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, tzinfo
+from dataclasses import dataclass, field, replace
+from datetime import datetime, time, tzinfo
+from functools import partial
 
 from engine import InputError
-from engine.common.names import fold, lookup
-from engine.common.words import counted
-from engine.scavenging.reading.options import parse_levels, parse_within, stopwatch
-from engine.scavenging.reading.troops import Troops, parse_keep, parse_troops
-from engine.scavenging.rules import (
-    BOOST,
-    LEVELS,
-    MIN_POPULATION,
-    SPEED_ONE,
-    World,
-    population_of,
-    shown,
-    smallest_squad,
+from engine.common.formatting import counted
+from engine.scavenging.outings import Outing, Setup, best_squads, send, too_few
+from engine.scavenging.reading.options import (
+    Levels,
+    parse_carry,
+    parse_goal,
+    parse_levels,
+    parse_unlocked,
 )
+from engine.scavenging.reading.times import as_time_of_day, parse_within
+from engine.scavenging.reading.troops import parse_squads, parse_troops
+from engine.scavenging.rules import LEVELS, SPEED_ONE, World, smallest_squad, stopwatch
 from engine.scavenging.solver.aim import Aim, Goal
-from engine.scavenging.solver.squads import form_squads, split_capacity
+from engine.scavenging.troops import Troops
 
+LONG_RUN = 12 * 3600  # seconds past which a plan says what a shorter run would cost
+SHORTER_RUN = 8 * 3600
 _NEARLY_DIVISIBLE = 10_000  # capacity from which whole units change a rate by under 0.01%
-
-
-@dataclass(frozen=True, slots=True)
-class Squad:
-    """One run. `loot` and `seconds` are unrounded; `haul` and `duration` are as in the game."""
-
-    level: int
-    troops: Troops
-    loot: float
-    seconds: float
-
-    @property
-    def hourly(self) -> float:
-        return 3600 * self.loot / self.seconds
-
-    @property
-    def haul(self) -> int:
-        return shown(self.loot)
-
-    @property
-    def resources(self) -> tuple[int, int, int]:
-        """Wood, clay and iron."""
-        third = shown(self.haul / 3)
-        return third, third, self.haul - 2 * third
-
-    @property
-    def duration(self) -> str:
-        return stopwatch(shown(self.seconds))
-
-
-@dataclass(frozen=True, slots=True)
-class Outing:
-    """Squads that one village sends at once, lowest level first."""
-
-    troops: Troops  # as read, with those that stay home
-    squads: tuple[Squad, ...]
-
-    @property
-    def loot(self) -> float:
-        return sum(squad.loot for squad in self.squads)
-
-    @property
-    def haul(self) -> int:
-        return sum(squad.haul for squad in self.squads)
-
-    @property
-    def hourly(self) -> float:
-        return sum(squad.hourly for squad in self.squads)
-
-    @property
-    def unable(self) -> Troops:
-        """The units that cannot scavenge."""
-        return self.troops - self.troops.scavengers
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,21 +34,30 @@ class Plan(Outing):
     within: float | None  # seconds
     kept: Troops
     equal: Outing  # what the goal `equal` sends
+    setup: Setup = field(default_factory=Setup)
+    together: Outing | None = None  # what that goal sends, for `rate` under a deadline
+    shorter: Outing | None = None  # within `SHORTER_RUN`, where a run is longer than `LONG_RUN`
+    time_of_day: time | None = None  # what `within` was read as hours, but may have meant
+
+    @property
+    def unused(self) -> Troops:
+        """The units that `use` leaves out."""
+        return self.troops.scavengers - self.kept - self.setup.free(self.troops)
 
     @property
     def spare(self) -> Troops:
         """The units that could go but are not sent."""
-        spare = self.troops.scavengers - self.kept
+        spare = self.troops.scavengers - self.kept - self.unused
         for squad in self.squads:
             spare -= squad.troops
         return spare
 
     @property
     def gain(self) -> float:
-        """Over the equal split, as a fraction of the haul under a deadline, else of the rate."""
+        """Over what players do: an equal split's rate, or the haul of squads back together."""
         if self.within is None:
             return self.hourly / self.equal.hourly - 1
-        return self.loot / self.equal.loot - 1
+        return self.loot / (self.together or self).loot - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,60 +81,115 @@ class Unlocks:
 
 
 def plan(
-    troops: str,
+    troops: str | Troops,
     *,
     world: World = SPEED_ONE,
-    levels: str | None = None,
+    levels: Levels | None = None,
     goal: str = "rate",
-    within: str | None = None,
-    keep: str | None = None,
+    within: str | float | None = None,
+    keep: str | Troops | None = None,
     boost: bool = False,
     now: datetime | None = None,
     zone: tzinfo | None = None,
+    carry: str | float | None = None,
+    margin: str | float | None = None,
+    use: str | Troops | None = None,
+    language: str | None = None,
 ) -> Plan:
-    """The best squads for `goal`. A `within` such as `until 07:00` needs `now` and `zone`."""
-    army = parse_troops(troops, world)
-    aim = Aim(world, parse_goal(goal), parse_within(within, now, zone))
-    free, open_levels = available(army, parse_keep(keep, world)), sorted(parse_levels(levels))
-    squads = equal = best_squads(free, open_levels, aim, boost=boost)
-    if not squads:
-        raise InputError(why_none(free, open_levels, aim))
-    if aim.goal is not Goal.EQUAL and len(open_levels) > 1:
-        large = aim.seconds is None and free.capacity >= _NEARLY_DIVISIBLE
-        even = Troops(bare_capacity=free.capacity) if large else free
-        equal = best_squads(even, open_levels, replace(aim, goal=Goal.EQUAL), boost=boost)
-    kept = army.scavengers - free
-    return Plan(army, squads, tuple(open_levels), aim.goal, aim.seconds, kept, Outing(army, equal))
+    """The best squads for `goal`. A `within` such as `until 07:00` needs `now` and `zone`.
+
+    As numbers, `within` and `margin` are seconds and `carry` is a fraction. `language`, such as
+    `pt-BR`, settles a short name that means different units in two languages.
+    """
+    army = parse_troops(troops, world, language)
+    setup = Setup.read(
+        carry=carry, margin=margin, keep=keep, use=use, world=world, language=language
+    )
+    seconds = parse_within(within, now, zone)
+    aim = setup.aim(world, parse_goal(goal), seconds)
+    free, open_levels = setup.require_squad(army), tuple(sorted(parse_levels(levels)))
+    squads_for = partial(best_squads, levels=open_levels, order=setup.order, boost=boost)
+    if not (squads := squads_for(free, aim=aim)):
+        raise _none_in_time(free, open_levels, aim)
+
+    def instead(other: Aim, troops: Troops = free) -> Outing:
+        others = squads if other == aim else squads_for(troops, aim=other, tidy=False)
+        return Outing(army, others, carry=setup.carry)
+
+    is_large = seconds is None and free.capacity >= _NEARLY_DIVISIBLE and len(open_levels) > 1
+    equal = instead(
+        replace(aim, goal=Goal.EQUAL), Troops(bare_capacity=free.capacity) if is_large else free
+    )
+    together = shorter = None
+    if seconds is not None and aim.goal is Goal.RATE:
+        together = instead(replace(aim, goal=Goal.TOGETHER))
+        if together.loot > sum(squad.loot for squad in squads):  # by a token unit or two
+            squads = together.squads
+    if seconds is None and max(squad.seconds for squad in squads) > LONG_RUN:
+        shorter = instead(replace(aim, seconds=SHORTER_RUN - setup.margin))
+    return Plan(
+        army,
+        squads,
+        carry=setup.carry,
+        levels=open_levels,
+        goal=aim.goal,
+        within=seconds,
+        kept=setup.kept(army),
+        equal=equal,
+        setup=setup,
+        together=together if together and together.squads else None,
+        shorter=shorter if shorter and shorter.squads else None,
+        time_of_day=as_time_of_day(within),
+    )
 
 
-def run(troops: str, level: str, *, world: World = SPEED_ONE, boost: bool = False) -> Outing:
+def run(
+    troops: str | Troops | Sequence[Troops],
+    level: Levels,
+    *,
+    world: World = SPEED_ONE,
+    boost: bool = False,
+    carry: str | float | None = None,
+    language: str | None = None,
+) -> Outing:
     """The player's own squads, parted by `/`, one for each of `level`, or one for them all."""
-    levels = parse_levels(level)
-    parts = re.split(r"/", troops, maxsplit=len(LEVELS))
-    if len(parts) not in {1, len(levels)}:
+    levels, bonus = parse_levels(level), parse_carry(carry)
+    if isinstance(troops, str):
+        troops = parse_squads(troops, world, language, most=len(LEVELS))
+    armies = [troops] if isinstance(troops, Troops) else list(troops)
+    if len(armies) not in {1, len(levels)}:
         raise InputError(
-            f"That is {len(parts)} squads for {counted(len(levels), 'level')}. "
+            f"That is {len(armies)} squads for {counted(len(levels), 'level')}. "
             "Give a level for each, as in troops:10 spear / 10 spear level:3,4"
         )
-    armies = [parse_troops(part, world) for part in parts] * (len(levels) // len(parts))
+    armies *= len(levels) // len(armies)
     if len({bool(army.bare_capacity) for army in armies}) > 1:
         raise InputError("Give every squad as units, or every squad as a capacity.")
     squads = []
     for at, army in sorted(zip(levels, armies, strict=True), key=lambda pair: pair[0]):
-        if not is_legal(army.scavengers):
-            raise InputError(f"Level {at}: {_too_few(army)}")
-        squads.append(send(at, army.scavengers, Aim(world), boost=boost))
+        if not army.makes_a_squad:
+            raise InputError(f"Level {at}: {too_few(army)}")
+        squads.append(send(at, army.scavengers, Aim(world, carry_factor=1 + bonus), boost=boost))
     units = {kind: sum(a.units.get(kind, 0) for a in armies) for a in armies for kind in a.units}
-    return Outing(Troops(units, sum(army.bare_capacity for army in armies)), tuple(squads))
+    everyone = Troops(units, sum(army.bare_capacity for army in armies))
+    return Outing(everyone, tuple(squads), carry=bonus)
 
 
-def unlock(troops: str, *, world: World = SPEED_ONE, levels: str | None = None) -> Unlocks:
+def unlock(
+    troops: str | Troops,
+    *,
+    world: World = SPEED_ONE,
+    levels: Levels | None = None,
+    carry: str | float | None = None,
+    language: str | None = None,
+) -> Unlocks:
     """What each level above those open (`levels`; by default level 1) adds to the best plan."""
-    army = parse_troops(troops, world)
-    free = available(army, Troops())
-    highest = 0 if fold(levels or "") in {"0", "none"} else max(parse_levels(levels or "1"))
+    army = parse_troops(troops, world, language)
+    setup = Setup(carry=parse_carry(carry))
+    free, aim = setup.require_squad(army), setup.aim(world, Goal.RATE, None)
+    highest = max(parse_unlocked(1 if levels in (None, "") else levels), default=0)
     outings = {
-        top: Outing(army, best_squads(free, range(1, top + 1), Aim(world)))
+        top: Outing(army, best_squads(free, range(1, top + 1), aim), carry=setup.carry)
         for top in range(highest, len(LEVELS) + 1)
     }
     locked = tuple(
@@ -188,56 +200,10 @@ def unlock(troops: str, *, world: World = SPEED_ONE, levels: str | None = None) 
     return Unlocks(outings[highest], highest, locked)
 
 
-def parse_goal(text: str) -> Goal:
-    return lookup(text, {goal.value: goal for goal in Goal}, "goal")
-
-
-def is_legal(troops: Troops) -> bool:
-    return bool(troops.bare_capacity) or population_of(troops.units) >= MIN_POPULATION
-
-
-def available(army: Troops, keep: Troops) -> Troops:
-    """The troops that may go, which must be enough for a squad."""
-    if keep.bare_capacity and not army.bare_capacity:
-        raise InputError("Name the units to keep, as in “100 spear”, rather than a capacity.")
-    free = army.scavengers - keep
-    if not is_legal(free):
-        kept_some = free != army.scavengers
-        raise InputError(f"After what you keep: {_too_few(free)}" if kept_some else _too_few(army))
-    return free
-
-
-def best_squads(
-    free: Troops, levels: Sequence[int], aim: Aim, *, boost: bool = False
-) -> tuple[Squad, ...]:
-    if not levels:
-        return ()
-    if free.bare_capacity:
-        parts = split_capacity(free.bare_capacity, levels, aim)
-        chosen = {level: Troops(bare_capacity=part) for level, part in parts.items()}
-    else:
-        chosen = {at: Troops(units) for at, units in form_squads(free.units, levels, aim).items()}
-    return tuple(send(level, chosen[level], aim, boost=boost) for level in sorted(chosen))
-
-
-def send(level: int, troops: Troops, aim: Aim, *, boost: bool = False) -> Squad:
-    loot = troops.capacity * aim.carry_factor * LEVELS[level].loot_factor
-    return Squad(level, troops, loot * BOOST if boost else loot, aim.world.seconds(loot))
-
-
-def why_none(free: Troops, levels: Sequence[int], aim: Aim) -> str:
-    """Why troops that make a legal squad send none: the deadline."""
-    least = 0.0 if free.bare_capacity else smallest_squad(free.units) * aim.carry_factor
-    shortest = aim.world.seconds(least * LEVELS[min(levels)].loot_factor)
-    return (
-        f"No squad is back within {stopwatch(int(aim.seconds or 0))}. "
-        f"The shortest run takes {stopwatch(int(shortest) + 1)}."
-    )
-
-
-def _too_few(army: Troops) -> str:
-    people, unable = population_of(army.scavengers.units), army - army.scavengers
-    have = f"{army.scavengers} make {people}" if people else "there is none to send"
-    return f"A squad needs {MIN_POPULATION} population, and {have}." + (
-        f" {unable} cannot scavenge." if unable else ""
+def _none_in_time(free: Troops, levels: Sequence[int], aim: Aim) -> InputError:
+    least = 0.0 if free.bare_capacity else smallest_squad(free.units)
+    shortest = aim.world.seconds(aim.loot(min(levels), least))
+    return InputError(
+        f"No squad is back within {stopwatch(math.floor(aim.seconds or 0))}. "
+        f"The shortest run takes {stopwatch(math.floor(shortest) + 1)}."
     )

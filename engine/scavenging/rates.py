@@ -9,9 +9,10 @@ import numpy as np
 from engine import InputError
 from engine.common import numbers
 from engine.common.names import lookup
-from engine.scavenging.reading.troops import Troops, parse_troops
+from engine.scavenging.reading.troops import parse_troops
 from engine.scavenging.rules import LEVELS, MAX_CAPACITY, SPEED_ONE, Floats, World
 from engine.scavenging.solver import divisible
+from engine.scavenging.troops import Troops
 
 DEFAULT_UP_TO = 10_000
 _LEAST_UP_TO = 10
@@ -47,11 +48,12 @@ def curves(
     *,
     world: World = SPEED_ONE,
     up_to: str | int | None = None,
-    troops: str | None = None,
+    troops: str | Troops | None = None,
+    language: str | None = None,
 ) -> Curves:
     """The figures for the chart `optimal`, `surplus`, `levels` or `unlocks`."""
     kind = lookup(kind, {name: name for name in _KINDS}, "chart")
-    army = parse_troops(troops, world) if troops else None
+    army = parse_troops(troops, world, language) if troops else None
     if army is not None and not army.capacity:
         raise InputError(f"There is nothing to mark: {army} can carry nothing.")
     own = army.capacity if army else 0

@@ -63,3 +63,18 @@ async def test_worlds_are_their_own_servers_and_its_admins_and_survive_a_restart
         for elsewhere in (session.seat(server=2), session.seat(server=None)):
             assert "No world is set" in (await elsewhere.ask(PLAN)).footer
             assert (await elsewhere.ask(f"{PLAN} world:ch60")).refused
+
+
+async def test_the_settings_and_an_address(admin):
+    xml = b"<config><speed>2</speed><game><archer>1</archer><knight>0</knight></game></config>"
+    await admin.ask("/world set name:a url:EN140.tribalwars.net/game.php?h=1", file=("c.xml", xml))
+    listed = (await admin.ask("/world list")).text
+    assert "Speed 2, archers, no paladin\nhttps://en140.tribalwars.net" in listed
+    assert "https" in (await admin.ask("/world set name:a speed:3")).text
+    assert (await admin.ask("/world set name:a url:javascript:alert(1)")).refused
+    assert "https" not in (await admin.ask("/world set name:a url:none")).text
+
+
+async def test_a_new_name_is_offered_before_a_stored_one_like_it(admin):
+    await admin.ask("/world set name:en140 speed:1")
+    assert (await admin.suggest("/world set", "name", "en141"))[0] == "en141"

@@ -5,15 +5,13 @@ starts and stops anywhere, so every whole JSON object in it is decoded and known
 only the text between them is searched for loose constants, which keeps village names out of it.
 """
 
-import html
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from engine import InputError
-from engine.common import files
 from engine.scavenging.rules import LEVELS, World
 
 Json = dict[str, Any]
@@ -37,22 +35,9 @@ _MAX_BROKEN_OBJECTS = 200  # each costs a pass over the text before it
 class Page:
     world: World | None
     missing: tuple[str, ...]  # the constants that it lacks
-    archers: bool | None
-    paladin: bool | None
     villages: tuple[Json, ...]
     cut_off: int  # villages of which only a part is there
-
-
-def read_world(source: str | bytes) -> World:
-    """The world of a saved scavenging page, or of any part of its source with the constants."""
-    files.check_size(len(source))
-    page = read_page(source if isinstance(source, str) else files.decode(source))
-    if page.world is None:
-        raise InputError(
-            f"I found no {' or '.join(page.missing)} in that. In the source of the scavenging "
-            "page, search for duration_exponent and copy that line."
-        )
-    return page.world
+    current: Json  # the menu's village, which has the name and warehouse that a single page's lacks
 
 
 def is_page(text: str) -> bool:
@@ -60,8 +45,6 @@ def is_page(text: str) -> bool:
 
 
 def read_page(text: str) -> Page:
-    if re.search(rf"&(?:quot|#34);(?:duration_|{TROOPS_KEY})", text):  # saved from "view source"
-        text = html.unescape(re.sub(r"<[^<>]{0,500}>", "", text))
     objects, between = _decode(text)
     levels = [found for found in objects if _CONSTANTS.keys() <= found.keys()]
     for level in levels:
@@ -74,8 +57,9 @@ def read_page(text: str) -> Page:
         units = units or villages[0][TROOPS_KEY]
     archers, paladin = ("archer" in units, "knight" in units) if units else (None, None)
     missing = tuple(key for key, name in _CONSTANTS.items() if name not in constants)
-    world = None if missing else replace(World(**constants), archers=archers, paladin=paladin)  # type: ignore[arg-type]
-    return Page(world, missing, archers, paladin, villages, between.count(TROOPS_KEY))
+    world = None if missing else World(archers=archers, paladin=paladin, url=None, **constants)
+    current = next((found for found in objects if {"id", "storage_max"} <= found.keys()), {})
+    return Page(world, missing, villages, between.count(TROOPS_KEY), current)
 
 
 def _decode(text: str) -> tuple[list[Json], str]:

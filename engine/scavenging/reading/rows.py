@@ -2,65 +2,194 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, product
 
 from engine import InputError
 from engine.common import numbers
-from engine.scavenging.rules import UNITS, World
+from engine.common.formatting import quoted
+from engine.scavenging.reading.languages import meanings, plain_word
+from engine.scavenging.rules import MAX_PALADINS, UNITS, World
 
-COORDINATES = re.compile(r"\((\d{1,3}\|\d{1,3})\)(?:\s{0,9}[KCN]\d{1,2}\b)?")
+_Layout = tuple[str, ...]  # what each column holds
+
+COORDINATES = re.compile(
+    r"""
+    (?: \( | ^[ \t"]{0,9} (?=\d{1,3}\|\d{1,3}["\s,;]) )  # a tribe's export has no brackets
+    (?P<at> \d{1,3}\|\d{1,3} )
+    (?: \) (?:\s{0,9}[KCN]\d{1,2}\b)? | (?=["\s,;]) )     # (512|487) K45
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 OVERVIEW_COLUMNS = range(9, 14)
 SCREEN_COLUMNS = range(5, 9)
 _OVERVIEW = (
     *("spear", "sword", "axe", "archer", "spy", "light", "marcher", "heavy"),
     *("ram", "catapult", "knight", "snob", "militia"),
 )
-_CELL = re.compile(r"[^\s;]+(?:\u202f\d{3}\b)*")
+_OPTIONAL = (("archer", "marcher"), ("knight",), ("militia",))
+_OTHER = "other"  # a column that holds no unit
+_LONGEST_LINE = 2000
+_POINTS = range(20, 14_000)  # what a village can have
+_CELL = re.compile(r'[^\s;"]+(?:\u202f\d{3}\b)*')
 _NUMERIC = re.compile(r"[-−(]?\d")
+_PARTED = re.compile(r"[\s,/|]*\d[\d.]*(?: ?([,/|]) ?\d[\d.]*)(?: ?\1 ?\d[\d.]*){3,20}[\s,]*")
+# The combined overview has the farm, as `1234 (30)`, before the troops, and merchants after them.
+_COMBINED = re.compile(r"\d[\d.]*\s+\(\d{1,2}\)\s([\d.\s]{9,200}?)\s\d+/\d+")
+# All up to the end of the last row of numbers.
+LAST_ROW = re.compile(r".{0,2000}(?:\s\d[\d.]{0,9}){9}(?=\s)")
+_HOW_TO_SETTLE = (
+    "Name the units, or say whether the world has archers and a paladin, "
+    "with /scavenge defaults or /world set."
+)
 
 
-def first_numbers(text: str) -> list[str]:
-    """The cells of the first run of numbers in `text`, after any label such as `your own`."""
-    cells: list[str] = []
-    for cell in _CELL.finditer(text):
-        if _NUMERIC.match(cell[0]):
-            cells.append(cell[0].strip("(),"))
-        elif cells:
-            break
-    return cells
+@dataclass(frozen=True, slots=True)
+class Row:
+    label: str  # the words before the numbers, such as `your own`
+    cells: Sequence[str]
+    leads: bool = False  # whether the village's other rows follow, which makes this its own troops
+    after: Sequence[str] = ()  # what follows the numbers
 
 
-def read_row(cells: Sequence[str], world: World) -> dict[str, int]:
-    """The units in a row of the troops overview or the scavenging screen."""
+def parted_cells(text: str) -> list[str]:
+    """The cells of `100/50/0/20/0` or `100,50,0,20,0`, or none if `text` is not such a row."""
+    return re.findall(r"\d[\d.]*", text) if _PARTED.fullmatch(text) else []
+
+
+def split_row(lines: Sequence[str]) -> Row:
+    """The first run of numbers in the lines that follow a village's coordinates."""
+    if lines and (combined := _COMBINED.search(lines[0], 0, 400)):
+        return Row("", combined[1].split())
+    runs = [run for line in lines for run in _runs(line[:_LONGEST_LINE])]
+    first = next((at for at, (is_numbers, _) in enumerate(runs) if is_numbers), None)
+    if first is None:
+        return Row("", [])
+    if len(runs[first][1]) == 1 and len(lines) > 1:  # some browsers give each cell a line
+        return split_row([" ".join(lines)])
+    label = " ".join(word for _, words in runs[:first] for word in words)
+    cells = [cell.strip("(),") for cell in runs[first][1]]
+    leads = any(is_numbers and len(run) == len(cells) for is_numbers, run in runs[first + 1 :])
+    return Row(label, cells, leads, [word for _, words in runs[first + 1 :] for word in words])
+
+
+def _runs(line: str) -> list[tuple[bool, list[str]]]:
+    """A line's cells, in runs that are numbers or are not."""
+    if cells := parted_cells(line):
+        return [(True, cells)]
+    if line.lstrip('"').startswith(","):  # the rest of a line of comma-separated values
+        cells = [cell.strip('" ') for cell in line.split(",") if cell.strip('" ')]
+    else:
+        cells = _CELL.findall(line)
+    return [(key, list(run)) for key, run in groupby(cells, lambda it: bool(_NUMERIC.match(it)))]
+
+
+def check_label(row: Row) -> None:
+    """Refuse a row that may count troops who are away, or someone else's."""
+    word = plain_word(row.label[:200])
+    if word and not row.leads and "own" not in meanings().get(word, ()):
+        raise InputError(
+            f"The row {quoted(row.label)} may not be your own troops at home. "
+            "Copy the row “your own”, or take that label out if it is."
+        )
+
+
+def read_row(
+    cells: Sequence[str], world: World, exported: Sequence[_Layout] | None = None
+) -> dict[str, int]:
+    """The units in a row of the troops overview or the scavenging screen, or of an export."""
     counts = [numbers.whole(cell) for cell in cells]
-    layouts = _layouts(len(counts))
-    if not layouts:
+    if exported and (units := _agreed(exported, counts)) is not None:
+        return units
+    # The overviews group the thousands of a village's points, but not those of its troops.
+    if cells and not cells[0].isdigit() and any(re.fullmatch(r"\d{4,}", c) for c in cells[1:]):
+        raise InputError(
+            f"The first number, {cells[0]}, is written unlike the others, as a village's points "
+            "are. Leave it out, or name the units."
+        )
+    if not (layouts := _layouts(len(counts))):
         raise InputError(
             f"A row from the game has 5 to 13 numbers, and this has {len(counts)}. "
             "Name the units instead, as in “40 spear, 20 lc”, or give “capacity 5000”."
         )
-    for kind, known in (("archer", world.archers), ("knight", world.paladin)):
-        layouts = [layout for layout in layouts if (kind in layout) is known] or layouts
-    first, *others = (
-        {kind: count for kind, count in zip(layout, counts, strict=True) if count}
-        for layout in layouts
-    )
-    if any(first.get(kind) != other.get(kind) for other in others for kind in UNITS):
+    if not (layouts := [layout for layout in layouts if _fits(layout, world)]):
+        raise InputError(
+            f"A row of {len(counts)} numbers does not fit this world, which has {_has(world)}. "
+            "Copy only the troops' columns, or name the units."
+        )
+    if not (likely := [layout for layout in layouts if _is_likely(layout, counts)]):
+        raise InputError(
+            f"That row would have {counts[layouts[0].index('knight')]:,} paladins, and a village "
+            "has a few at most. Name the units, as in “40 spear, 20 lc”."
+        )
+    if (units := _agreed(likely, counts)) is None:
         doubt = "archers, or a paladin and militia" if len(counts) == 11 else "a paladin or militia"
         raise InputError(
-            f"A row of {len(counts)} numbers is ambiguous: this world may have {doubt}. Name the "
-            "units, or have an admin give /world set its archers and paladin options."
+            f"A row of {len(counts)} numbers is ambiguous: this world may have {doubt}. "
+            + _HOW_TO_SETTLE
         )
+    return units
+
+
+def export_layouts(lines: Sequence[Sequence[str]], world: World) -> list[_Layout]:
+    """What the columns of a tribe's export can be, given its rows, which are all as long.
+
+    Some exports add the village's points before the troops, and counts of commands after them.
+    Those are only looked for if the troops alone do not account for the columns.
+    """
+    table = [[numbers.whole(cell) for cell in cells] for cells in lines]
+    width = len(table[0]) if table else 0
+    for extras in ([(0, 0)], [(0, 1), (0, 2), (1, 1), (1, 2)]):
+        layouts = [
+            (*[_OTHER] * before, *layout, *[_OTHER] * after)
+            for before, after in extras
+            if width - before - after in OVERVIEW_COLUMNS
+            for layout in _layouts(width - before - after)
+            if _fits(layout, world)
+        ]
+        if likely := [it for it in layouts if all(_is_likely(it, counts) for counts in table)]:
+            if all(_agreed(likely, counts) is not None for counts in table):
+                return likely
+            break
+    raise InputError(
+        "I can't tell which column of that export is which unit. Put a header above it, as in "
+        "“coords,spear,sword,axe”, or say whether the world has archers and a paladin."
+    )
+
+
+def _fits(layout: _Layout, world: World) -> bool:
+    known = (("archer", world.archers), ("knight", world.paladin))
+    return all(has is None or (kind in layout) is has for kind, has in known)
+
+
+def _is_likely(layout: _Layout, counts: Sequence[int]) -> bool:
+    if layout[0] == _OTHER and counts[0] not in _POINTS:
+        return False
+    return "knight" not in layout or counts[layout.index("knight")] <= MAX_PALADINS
+
+
+def _agreed(layouts: Sequence[_Layout], counts: Sequence[int]) -> dict[str, int] | None:
+    """The units on which the layouts agree, unless they differ on any that can scavenge."""
+    first, *others = (
+        {kind: count for kind, count in zip(layout, counts, strict=True) if kind != _OTHER}
+        for layout in layouts
+    )
+    if any(first.get(kind, 0) != other.get(kind, 0) for other in others for kind in UNITS):
+        return None
     return {kind: n for kind, n in first.items() if all(other.get(kind) == n for other in others)}
 
 
-def _layouts(columns: int) -> list[tuple[str, ...]]:
+def _has(world: World) -> str:
+    known = (("archers", "no archers", world.archers), ("a paladin", "no paladin", world.paladin))
+    return " and ".join(yes if has else no for yes, no, has in known if has is not None)
+
+
+@cache
+def _layouts(columns: int) -> list[_Layout]:
     every = _OVERVIEW if columns in OVERVIEW_COLUMNS else tuple(UNITS)
-    extras: list[list[tuple[str, ...]]] = [
-        [(), group] for group in (("archer", "marcher"), ("knight",), ("militia",))
-    ]
     layouts = (
         tuple(kind for kind in every if not any(kind in group for group in absent))
-        for absent in product(*extras)
+        for absent in product(*(((), group) for group in _OPTIONAL))
     )
     return list(dict.fromkeys(layout for layout in layouts if len(layout) == columns))

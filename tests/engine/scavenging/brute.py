@@ -100,6 +100,24 @@ def best(army, levels, goal, within):
     return None
 
 
+def best_brought(army, levels, within, carry=1):
+    """The most that any plan `brings`, for units that carry `carry` times as much."""
+    shape = tuple(count + 1 for count in army.values())
+    squads = [dict(zip(army, counts, strict=True)) for counts in np.ndindex(shape)]
+    most = np.zeros(shape)  # from the levels so far, by the units that they have
+    for level in levels:
+        after = most.copy()
+        for units in (units for units in squads if people(units) >= 10):
+            capacity = carry * carried(units)
+            loot, duration = PERCENT[level] * capacity / 100, seconds(level, capacity)
+            if within is None or duration <= within + 1e-9:
+                more = after[(*(slice(n, None) for n in units.values()), ...)]
+                less = most[tuple(slice(length) for length in more.shape)]
+                np.maximum(more, less + (loot if within else 3600 * loot / duration), out=more)
+        most = after
+    return most.max()
+
+
 def random_case(seed, *, units=(8, 60), grid=1200):
     """An army with at most `grid` possible squads, its levels, a goal and perhaps a deadline."""
     rng = random.Random(seed)

@@ -1,11 +1,12 @@
 import itertools
 from collections import Counter
+from datetime import time
 
 import pytest
 from scipy.optimize import linprog
 
 from engine import InputError
-from engine.scavenging import World, day_chart, plan_day
+from engine.scavenging import Troops, World, day_chart, plan_day
 from tests.engine.scavenging import brute
 
 WORLD = World.at_speed(1.6)
@@ -13,7 +14,7 @@ FOUR = "07:00, 12:30, 18:00, 23:00"
 DAY = 86_400
 
 
-def assert_can_be_played(day, army):
+def assert_can_be_played(day, army, carry=1, margin=0):
     """Play it for three days: each squad is legal, its level is free, and its troops are home."""
     out = []
     for offset, departure in itertools.product((0, DAY, 2 * DAY), day.departures):
@@ -22,11 +23,12 @@ def assert_can_be_played(day, army):
         assert departure.at in day.visits
         assert squad.level not in [other.level for _, other in out]
         assert brute.people(squad.troops.units) >= 10
-        out.append((now + brute.seconds(squad.level, brute.carried(squad.troops.units)), squad))
+        seconds = brute.seconds(squad.level, carry * brute.carried(squad.troops.units))
+        out.append((now + seconds + margin, squad))
         assert sum((Counter(other.troops.units) for _, other in out), Counter()) <= Counter(army)
 
 
-def divisible_best(capacity, hours, levels):
+def divisible_best(capacity, hours, levels, margin=0):
     """Every way to cut each level's day at the visits, with a linear program for the loads."""
     count, best = len(hours), 0
     cuts = [c for size in range(1, count + 1) for c in itertools.combinations(range(count), size)]
@@ -34,7 +36,7 @@ def divisible_best(capacity, hours, levels):
         gains, rooms, out = [], [], []
         for level, cut in zip(levels, choice, strict=True):
             for first, last in zip(cut, (*cut[1:], cut[0] + count), strict=True):
-                seconds = 3600 * ((hours[last % count] - hours[first]) % 24 or 24)
+                seconds = 3600 * ((hours[last % count] - hours[first]) % 24 or 24) - margin
                 loot = (max(seconds / brute.FACTOR - 1800, 0) ** (1 / 0.45) / 100) ** 0.5
                 gains.append(-brute.PERCENT[level] / 100)
                 rooms.append((0, -loot / gains[-1]))
@@ -78,11 +80,38 @@ def test_a_large_army_stays_out_past_a_visit():
 
 
 def test_the_equal_split_is_blocked_by_runs_that_are_still_out():
-    # 2,500 on each level is always back in time; 100,000 on level 4 takes a day and a half.
+    # 2,500 on each level is always back in time; 50,000 on level 4 misses the evening's visit.
     assert plan_day("400 spear", FOUR, world=WORLD).equal_loot == pytest.approx(4 * 2500 * 1.6)
-    slow = plan_day("4000 spear", "8, 20", world=WORLD, levels="4")
-    assert 36 * 3600 < brute.seconds(4, 100_000) < 48 * 3600
-    assert slow.equal_loot == pytest.approx(75_000 / 2)
+    slow = plan_day("2000 spear", "8, 20", world=WORLD, levels="4")
+    assert 12 * 3600 < brute.seconds(4, 50_000) < 24 * 3600
+    assert slow.equal_loot == pytest.approx(37_500)
+
+
+@pytest.mark.parametrize("troops", ["50000 spear", "31 spear, 4 lc", "9000 axe, 3000 lc", "10 sp"])
+@pytest.mark.parametrize("visits", [FOUR, "9"])
+def test_a_day_is_never_worse_than_what_it_is_compared_with(troops, visits):
+    day = plan_day(troops, visits)
+    assert day.gain >= 0
+    assert day.loot >= max(day.usual_loot, 0.97 * day.equal_loot)
+
+
+@pytest.mark.parametrize("spears", [400, 4000, 12_000])
+def test_carry_margin_and_a_share_kept_equal_trying_every_schedule(spears):
+    options = {"world": WORLD, "levels": "2,4", "carry": "10%", "margin": "10m", "keep": "50%"}
+    best = divisible_best(1.1 * 25 * spears / 2, (8, 9, 20), (2, 4), margin=600)
+    bare = plan_day(f"capacity {25 * spears}", "8, 9, 20", **options)
+    assert bare.loot == pytest.approx(best, rel=1e-4)
+    whole = plan_day(Troops({"spear": spears}), [time(8), time(9), time(20)], **options)
+    assert_can_be_played(whole, {"spear": spears // 2}, carry=1.1, margin=600)
+    assert 0.99 * best <= whole.loot <= best
+
+
+def test_a_day_uses_later_kinds_only_when_the_earlier_are_all_out():
+    army = "40000 spear, 900 sword, 2000 lc"
+    day = plan_day(army, FOUR, world=WORLD, use="lc, spear")
+    assert (day.unused.units, day.spare.units["spear"] > 10_000) == ({"sword": 900}, True)
+    assert day.spare.units.get("light", 0) <= 10
+    assert day.loot >= 0.995 * plan_day("40000 spear, 2000 lc", FOUR, world=WORLD).loot
 
 
 def test_kept_troops_and_locked_levels_are_left_out():
@@ -93,7 +122,7 @@ def test_kept_troops_and_locked_levels_are_left_out():
 
 def test_the_timeline_lists_each_run():
     chart = day_chart(plan_day("10 spear", "23:50", world=WORLD))
-    assert chart.alt == "A timeline of the day: level 4 23:50 to 00:25."
+    assert chart.alt == "A timeline of the day: level 4 23:50 to 00:25, 10 spears."
 
 
 def test_a_world_too_slow_for_a_daily_run():

@@ -1,6 +1,10 @@
 import csv
 import io
+import json
+import random
+import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -9,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.scavenging import World, plan, plan_mass
-from engine.scavenging.reading.villages import read_account
+from engine.scavenging import World, mass, plan, plan_mass
+from engine.scavenging.reading.account import read_account
 from tests.engine.scavenging.pages import compact, mass_page, single_page, village
 
 WORLD = World.at_speed(1.6)
@@ -60,7 +64,13 @@ def test_a_single_villages_page_and_fragments_of_pages():
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"goal": "together"}, {"within": "3h", "keep": "50 sp, lc"}]
+    "options",
+    [
+        {},
+        {"goal": "together"},
+        {"within": "3h", "keep": "50 sp, lc"},
+        {"within": "1h", "keep": "10%", "use": "lc, 300 spear", "carry": "7%", "margin": "3m"},
+    ],
 )
 def test_a_village_gets_the_plan_that_it_would_alone(options):
     result = plan_mass(b"village,spear,sword,lc\nA,700,310,45\n", world=WORLD, **options)
@@ -120,21 +130,75 @@ def test_a_bad_row_is_named_and_the_rest_are_planned():
 
 def test_a_village_named_like_a_formula_stays_text():
     result = plan_mass(mass_page(village("=1+1", spear=10), village("\ud83d", spear=10)).encode())
-    assert [row["village"] for row in squads(result)] == ["'=1+1", "?"]
+    assert [row["village"] for row in squads(result)] == ["'=1+1", "Village 2"]
+
+
+def test_names_stay_text_in_bb_code_and_json():
+    name = "[/table][url=http://x.y]</script> (500|501) K55"
+    page = mass_page(village(name, spear=30, light=3, number=12))
+    result = plan_mass(page, world=replace(WORLD, url="en1.example.net/game.php?h=secret"))
+    link = "https://en1.example.net/game.php?village=12&screen=place&mode=scavenge"
+    lines = result.to_bbcode().decode().splitlines()
+    assert (
+        lines[1] == "[**]Village[||]Level[||][unit]spear[/unit][||][unit]light[/unit][||]Time[/**]"
+    )
+    assert re.findall(r"\[[^]]*]", lines[2]) == ["[*]", f"[url={link}]", "[/url]", *["[|]"] * 4]
+
+    assert b"<" not in result.to_json()
+    [written] = json.loads(result.to_json())["villages"]
+    assert (written["name"], written["id"], written["coordinates"]) == (name, 12, "500|501")
+    sent = [(int(row["level"]), int(row["spear"]), int(row["haul"])) for row in squads(result)]
+    assert [(s["level"], s["units"].get("spear", 0), s["haul"]) for s in written["squads"]] == sent
+
+
+def test_a_page_from_another_world_gets_no_links():
+    world = World(url="en1.example.net")
+    assert plan_mass(mass_page(village("A", spear=30)), world=world).orders[0].link is None
+
+
+def test_a_haul_that_will_not_fit_is_counted():
+    full = village("A", spear=40) | {"storage_max": 1000, "res": {"wood": 900, "stone": 1000}}
+    assert plan_mass(mass_page(full)).orders[0].overflow == (213 - 100) + 213
+    menu = compact({"village": {"id": 7, "display_name": "Oak (1|2) K00", "storage_max": 200}})
+    [single] = plan_mass(f"f({menu});{single_page(village(None, spear=40))}").orders
+    assert (single.village, single.overflow) == ("Oak (1|2) K00", 638 - 600)
+    table = plan_mass("village,spear,warehouse,iron\nA,40,1000,990\nB,40,,", world=WORLD)
+    assert [orders.overflow for orders in table.orders] == [202, 0]
+
+
+def test_a_villages_own_carry_factor_replaces_the_players():
+    table = "village,spear,carry bonus\nA,9000,\nB,9000,0%\nC,9000,10%\nD,9000,0.1"
+    result = plan_mass(table, levels="4", within="8h", carry="10%")
+    assert [row["spear"] for row in squads(result)] == ["406", "447", "406", "406"]
+    assert result.own_carry == 3
+
+
+@pytest.mark.parametrize("options", [{}, {"within": "1h"}, {"goal": "together"}])
+def test_a_large_account_of_small_villages_brings_as_much(options, monkeypatch):
+    r = random.Random(1)
+    rows = (f"v{n}," + ",".join(str(r.randint(1, 12)) for _ in range(5)) for n in range(100))
+    table = "\n".join(["village,spear,sword,axe,lc,hc", *rows])
+    tidy = plan_mass(table, world=WORLD, **options)
+    monkeypatch.setattr(mass, "TIDY_VILLAGES", 0)
+    quick = plan_mass(table, world=WORLD, **options)
+    if "within" in options:
+        assert quick.haul == pytest.approx(tidy.haul, abs=20)  # ties round differently
+    else:
+        assert quick.hourly == pytest.approx(tidy.hourly, rel=1e-6)
 
 
 def test_ten_thousand_villages_are_the_limit():
-    assert len(armies("village,spear\n" + "v,1\n" * 10_000)) == 10_000
+    assert len(armies("village,spear\n" + "".join(f"v{n},1\n" for n in range(10_000)))) == 10_000
     for rows in (10_001, 50_000):
         with pytest.raises(InputError, match="more than 10,000 villages"):
-            plan_mass(b"village,spear\n" + b"v,1\n" * rows)
+            plan_mass("village,spear\n" + "".join(f"v{n},1\n" for n in range(rows)))
 
 
 @pytest.mark.parametrize(
     "data", [b"\x89PNG\r\n\x1a\n\0", b"name,wood\nA,5", b"<html>Log in</html>"]
 )
 def test_a_file_with_no_troops_says_what_to_attach(data):
-    with pytest.raises(InputError, match="saved scavenging page"):
+    with pytest.raises(InputError, match="scavenging page"):
         plan_mass(data)
 
 

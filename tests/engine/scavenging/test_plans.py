@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from engine import InputError
-from engine.scavenging import World, plan, run, unlock
+from engine.scavenging import Troops, World, plan, run, unlock
+from tests.engine.scavenging import brute
 
 WORLD = World.at_speed(1.6)
 ALL = (1, 2, 3, 4)
@@ -105,10 +106,77 @@ def test_a_deadline_shrinks_equal_and_together_and_leaves_the_rest_home():
     assert spears(together) == [811, 324, 162, 108]
 
 
-def test_the_gain_is_over_the_goal_equal():
+def test_the_gain_is_over_what_players_do():
     assert plan("40 spear", world=WORLD).gain == pytest.approx(904.41 / 764.257 - 1, abs=1e-5)
-    hauls = [plan("400 sp", within="2h", goal=goal).loot for goal in ("rate", "equal")]
+    hauls = [plan("400 sp", within="2h", goal=goal).loot for goal in ("rate", "together")]
     assert plan("400 sp", within="2h").gain == pytest.approx(hauls[0] / hauls[1] - 1)
+    assert plan("20000 spear", within="8h").gain == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "sent"), [({}, 447), ({"carry": "10%"}, 406), ({"margin": "5m"}, 441)]
+)
+def test_a_flag_or_a_margin_makes_a_timed_squad_smaller(options, sent):
+    assert spears(plan("20000 spear", levels="4", within="8h", **options)) == [0, 0, 0, sent]
+
+
+def test_carry_margin_keep_and_use_equal_brute_force():
+    checked = 0
+    for seed in range(60):
+        army, levels, _, within = brute.random_case(seed, units=(20, 60), grid=5000)
+        *allowed, _ = list(army) if seed % 2 else [*army, None]
+        free = {kind: min(army[kind] // 2, 15) for kind in allowed}
+        use = ", ".join(f"15 {kind}" for kind in allowed)
+        if not allowed or not (best := brute.best_brought(free, levels, within, carry=1.13)):
+            continue
+        options = {"keep": "50%", "use": use, "carry": "13%", "margin": "4m"}
+        if within:  # the order of `use` would then matter too, and has its own test
+            army, options["use"] = {kind: 2 * count for kind, count in free.items()}, None
+        result = plan(
+            Troops(army), world=WORLD, levels=levels, within=within and within + 240, **options
+        )
+        assert (result.loot if within else result.hourly) == pytest.approx(best)
+        checked += 1
+    assert checked > 30
+
+
+def test_use_sends_the_best_that_the_first_units_in_its_order_can():
+    options = {"world": WORLD, "levels": "3,4", "within": brute.seconds(4, 400)}
+    # The levels hold 1,000: 5 light cavalry, and then 24 spears and one spare for each squad.
+    result = plan("60 spear, 5 lc, 50 axe", use="lc, spear, axe", **options)
+    assert result.loot == brute.best_brought({"light": 5, "spear": 26}, (3, 4), options["within"])
+    assert result.spare.units.keys() == {"spear", "axe"}
+
+    army = "5000 spear, 3000 axe, 100 lc, 90 hc"
+    large = plan(army, within="2h", use="lc, axe, 500 spear")
+    assert large.spare.units.keys() == {"spear", "axe"}
+    assert (large.spare.units["spear"], large.unused.units) == (500, {"spear": 4500, "heavy": 90})
+    assert large.loot >= 0.995 * plan(army, within="2h").loot
+    with pytest.raises(InputError, match="can't use rams"):
+        plan(army, use="rams")
+
+
+def test_a_token_unit_stays_home():
+    result = plan("7000 spear, 3 axe, 1 paladin")
+    assert result.spare.units == {"axe": 3, "knight": 1}
+    assert result.hourly >= 0.999 * plan("capacity 175130").hourly
+    assert not plan("100 spear, 3 axe, 1 paladin").spare
+
+
+def test_a_long_run_is_priced_against_a_shorter_one():
+    army = "7000 spear, 7000 sword, 1000 hc"
+    assert plan(army).shorter.hourly == pytest.approx(plan(army, within="8h").hourly)
+    assert plan("400 spear").shorter is None
+
+
+def test_each_function_takes_parsed_values_too():
+    army = Troops({"spear": 400, "light": 30})
+    typed = plan(str(army), levels="2-4", within="2h", keep="50 spear", carry="10%", margin="1m")
+    keep = Troops({"spear": 50})
+    assert plan(army, levels=[2, 3, 4], within=7200, keep=keep, carry=0.1, margin=60) == typed
+    assert run(army, 4) == run(str(army), "4") == run("400/0/0/30/0", "4")
+    assert run([army, keep], [3, 4]) == run(f"{army} / [unit]spear[/unit] 50", "34")
+    assert unlock(army, levels=2) == unlock(str(army), levels="1-2")
 
 
 def test_the_boost_adds_loot_and_no_time():

@@ -41,6 +41,24 @@ def test_any_fragment_that_holds_the_constants_will_do():
     assert all(read_world(fragment).runs_like(World(factor=FACTOR)) for fragment in holding)
 
 
+SETTINGS = """<?xml version="1.0"?><config><speed>1.6</speed><unit_speed>0.625</unit_speed>
+<game><knight>3</knight><archer>0</archer><scavenging>1</scavenging></game></config>"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        SETTINGS,
+        SETTINGS.encode("utf-16"),
+        "This XML file has no style information.\n" + SETTINGS[21:-20],
+        f"<html><pre>{html.escape(SETTINGS)}</pre></html>",
+    ],
+    ids=range(4),
+)
+def test_the_worlds_settings(source):
+    assert read_world(source) == World(factor=1.6**-0.55, archers=False, paladin=True)
+
+
 def test_constants_retyped_on_a_phone():
     text = "“duration_factor”: 0.5, Duration_Exponent = 0.4; duration_initial_seconds:900"
     assert read_world(text) == World(exponent=0.4, initial_seconds=900, factor=0.5)
@@ -55,8 +73,10 @@ def test_constants_retyped_on_a_phone():
         (PAGE.replace(str(FACTOR), "1", 1), "both 1 and 0.772207"),
         (PAGE.replace("0.75", "0.8"), "Level 4"),
         ('{"a":' * 100_000, "not the source"),
+        ("<config><spear><speed>18</speed></spear></config>", "list of units"),
+        (SETTINGS.replace("<scavenging>1", "<scavenging>0"), "no scavenging"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_source_that_gives_no_world_says_why(source, message):
     with pytest.raises(InputError, match=message):

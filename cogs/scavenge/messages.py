@@ -1,0 +1,34 @@
+"""What the message menu finds for `/scavenge` in someone's message."""
+
+from functools import partial
+
+from bot.call import Call
+from bot.commands import Claim, Posted
+from engine import InputError, scavenging
+
+FILE_OPTIONS = ("file", "second_file", "third_file", "fourth_file", "fifth_file")
+_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".php", ".txt", ".csv", ".tsv", ".xlsx", ".zip")
+_SHARED_WORDS = 0.95  # other games have archers and cavalry too, and know their own better
+
+
+async def troops_in(call: Call, posted: Posted) -> Claim | None:
+    job = partial(scavenging.find_troops, posted.text, call.language)
+    if posted.text.strip() and (troops := await call.compute(job, quick=True)):
+        return Claim({"troops": troops}, _SHARED_WORDS * len(troops) / len(posted.text))
+    return None
+
+
+async def villages_in(call: Call, posted: Posted) -> Claim | None:
+    files = [
+        file for file in posted.files if file.size and file.filename.lower().endswith(_SUFFIXES)
+    ]
+    if files:
+        job = partial(scavenging.holds_villages, await call.read(files[0]), call.language)
+        if await call.compute(job, cache=False):
+            if len(files) > len(FILE_OPTIONS):
+                raise InputError(f"I read {len(FILE_OPTIONS)} files at once. Put more in a zip.")
+            return Claim(dict(zip(FILE_OPTIONS, files, strict=False)), _SHARED_WORDS)
+    job = partial(scavenging.holds_villages, posted.text, call.language)
+    if "\n" in posted.text.strip() and await call.compute(job, quick=True):
+        return Claim({"text": posted.text}, _SHARED_WORDS - 0.01)  # one village's rows are a plan
+    return None

@@ -1,0 +1,133 @@
+"""What several replies share."""
+
+import time as clock
+from collections.abc import Sequence
+from datetime import time
+
+from bot.reply import Change, Menu, facts
+from cogs.scavenge.storage import Settings
+from engine.common.formatting import number, percent
+from engine.scavenging import BOX_NAMES, Goal, Setup, Squad, Troops, shown, stopwatch
+
+GOALS = {Goal.RATE: "the most an hour", Goal.EQUAL: "equal squads", Goal.TOGETHER: "back together"}
+NO_GAIN = 0.001  # less than leaving out token units may cost
+_DEADLINES = {"2h": 2 * 3600, "8h": 8 * 3600}
+_SAME_DAY = 12 * 3600  # past this, a time of day alone could be taken for today's
+
+
+def whole(amount: float) -> str:
+    return f"{shown(amount):,}"
+
+
+def box_rows(squads: Sequence[Squad | None]) -> list[list[str]]:
+    """What to type: a row for each kind sent and a column for each squad, without commas."""
+    troops = [squad.troops if squad else Troops() for squad in squads]
+    if any(each.bare_capacity for each in troops):
+        return [["Carry", *(str(shown(each.capacity) or "·") for each in troops)]]
+    return [
+        [label, *(str(each.units.get(kind, "·")) for each in troops)]
+        for kind, label in BOX_NAMES.items()
+        if any(kind in each.units for each in troops)
+    ]
+
+
+def squad_rows(squads: Sequence[Squad]) -> list[list[str]]:
+    times = [stopwatch(squad.seconds).split(":") for squad in squads]
+    return [
+        ["Level", *(str(squad.level) for squad in squads)],
+        *box_rows(squads),
+        ["Time", *(f"{h}:{m}" if len(h) == 1 else f"{h}h" for h, m, _ in times)],
+    ]
+
+
+def back_at(seconds: float) -> str:
+    """Markdown for a moment from now, which each reader sees in their own time zone."""
+    return f"<t:{round(clock.time() + seconds)}:{'f' if seconds > _SAME_DAY else 't'}>"
+
+
+def reading(
+    troops: Troops,
+    *,
+    kept: Troops | None = None,
+    unused: Troops | None = None,
+    spare: Troops | None = None,
+) -> str:
+    able = troops.scavengers
+    home = {
+        "Kept home": kept,
+        "Not in use": unused,
+        "Not needed": spare,
+        "Cannot scavenge, left home": troops - able,
+    }
+    return " ".join([f"Read as {able}.", *(f"{why}: {who}." for why, who in home.items() if who)])
+
+
+def lines(*texts: str) -> str:
+    return "\n".join(filter(None, texts))
+
+
+def describe_levels(levels: Sequence[int]) -> str:
+    if not levels:
+        return "No level"
+    return f"{'Levels' if len(levels) > 1 else 'Level'} {', '.join(map(str, levels))}"
+
+
+def describe_setup(setup: Setup) -> dict[str, str]:
+    """A phrase for each option that is set."""
+    return {
+        "carry": f"carry +{number(100 * setup.carry)}%" if setup.carry else "",
+        "margin": f"margin {stopwatch(setup.margin)}" if setup.margin else "",
+        "keep": f"keep {setup.keep}" if setup.keep else "",
+        "use": f"use {setup.use}" if setup.use else "",
+    }
+
+
+def describe_goal(goal: Goal, within: float | None) -> str:
+    if within is None:
+        return f"goal: {GOALS[goal]}"
+    aim = "the largest haul" if goal is Goal.RATE else GOALS[goal]
+    return f"goal: {aim}, within {stopwatch(within)}"
+
+
+def footer(settings: Settings, phrases: dict[str, str], *others: str, world: str = "") -> str:
+    """The world, then each option's phrase, with those from the player's defaults marked."""
+    own = [text for key, text in phrases.items() if text and key in settings.defaulted]
+    typed = [text for key, text in phrases.items() if key not in settings.defaulted]
+    defaults = f"Your defaults: {'; '.join(own)}" if own else ""
+    return facts(world or settings.world_note, *typed, *others, defaults)
+
+
+def timed_phrases(setup: Setup, goal: Goal, within: float | None) -> dict[str, str]:
+    phrases = {"goal": describe_goal(goal, within), **describe_setup(setup)}
+    return phrases | {"margin": ""} if within is None else phrases
+
+
+def deadline_notes(
+    settings: Settings, setup: Setup, within: float | None, time_of_day: time | None
+) -> str:
+    if time_of_day:
+        typed = f"{time_of_day:%H:%M}"
+        return f"I read {typed} as hours. For the time of day, press **Until {typed}**."
+    if within is None and setup.margin and "margin" not in settings.defaulted:
+        return "Not counted: the margin, which needs a deadline in `within`."
+    return ""
+
+
+def deadline_controls(
+    goal: Goal, within: float | None, time_of_day: time | None
+) -> list[Change | Menu]:
+    changes = [Change(label, {"within": label}) for label, s in _DEADLINES.items() if s != within]
+    if within is not None:
+        changes.append(Change("No deadline", {"within": None}))
+    if time_of_day:
+        changes.insert(
+            0, Change(f"Until {time_of_day:%H:%M}", {"within": f"until {time_of_day:%H:%M}"})
+        )
+    goals = [
+        Change(each.capitalize(), {"goal": each.value}, selected=each is goal) for each in Goal
+    ]
+    return [*changes, Menu("Goal", goals)]
+
+
+def compared(gain: float) -> str:
+    return f"{percent(abs(gain), 1)} {'more' if gain > 0 else 'less'} than"

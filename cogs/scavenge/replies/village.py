@@ -1,0 +1,179 @@
+"""Replies about one village's squads, and about a player's defaults."""
+
+from collections.abc import Sequence
+
+from bot.reminders import reminder_button
+from bot.reply import Button, Change, Reply, bullets, facts, section, table
+from cogs.scavenge.replies import parts
+from cogs.scavenge.replies.parts import back_at, compared, footer, lines, reading, whole
+from cogs.scavenge.storage import Defaults, Settings
+from cogs.world.replies import describe_units
+from engine.common.formatting import counted, number, series
+from engine.scavenging import Goal, Outing, Plan, Setup, Squad, Unlocks, shown, stopwatch
+
+_LONGEST_ANSWER = 60  # of squads in words, past which the table says it better
+_APART_SECONDS = 600  # squads back further apart than this get a reminder for the first too
+_BOOST = "20% boost"
+
+
+def plan(result: Plan, settings: Settings, boost: bool) -> Reply:
+    if result.within is None:
+        prize = f"{whole(result.hourly)} an hour"
+    else:
+        prize = f"{result.haul:,} resources within {stopwatch(result.within)}"
+    return Reply(
+        f"Send {_orders(result.squads)} for {prize}.",
+        [
+            table(parts.squad_rows(result.squads)),
+            lines(
+                _return(result.squads),
+                _gain(result),
+                _shorter(result),
+                parts.deadline_notes(settings, result.setup, result.within, result.time_of_day),
+                reading(result.troops, kept=result.kept, unused=result.unused, spare=result.spare),
+            ),
+        ],
+        details=_details(result),
+        footer=footer(
+            settings,
+            parts.timed_phrases(result.setup, result.goal, result.within),
+            parts.describe_levels(result.levels),
+            _BOOST if boost else "",
+        ),
+        controls=parts.deadline_controls(result.goal, result.within, result.time_of_day),
+        buttons=_reminders(result.squads),
+    )
+
+
+def run(result: Outing, settings: Settings, boost: bool) -> Reply:
+    if len(result.squads) == 1:
+        answer = f"That brings {result.haul:,} in {result.squads[0].duration}"
+    else:
+        answer = f"Those {len(result.squads)} squads bring {result.haul:,}"
+    hauls = ["Haul", *(str(squad.haul) for squad in result.squads)]
+    return Reply(
+        f"{answer}: {whole(result.hourly)} an hour.",
+        [
+            table([*parts.squad_rows(result.squads), hauls]),
+            lines(_return(result.squads), reading(result.troops)),
+        ],
+        details=_details(result),
+        footer=footer(settings, parts.describe_setup(Setup(result.carry)), _BOOST if boost else ""),
+        controls=[Change("No boost" if boost else "Boost", {"boost": not boost})],
+        buttons=_reminders(result.squads),
+    )
+
+
+def unlock(result: Unlocks, settings: Settings) -> Reply:
+    now = f"{whole(result.now.hourly)} an hour"
+    if result.locked:
+        first = result.locked[0]
+        answer = (
+            f"Level {first.level} adds {whole(first.adds)} an hour "
+            f"and pays back in {_hours(first.payback_hours)}."
+        )
+    else:
+        answer = f"Every level is unlocked, and these troops bring {now}."
+    rows = [(it.level, f"+{whole(it.adds)}", _hours(it.payback_hours)) for it in result.locked]
+    unlocked = parts.describe_levels(range(1, result.highest_open + 1)).lower()
+    return Reply(
+        answer,
+        [
+            table([("Level", "An hour", "Pays back"), *rows], align=">") if rows else "",
+            lines(f"Now: {now} with {unlocked} unlocked.", reading(result.now.troops)),
+        ],
+        details=[
+            section(
+                f"Level {level.level}",
+                "Costs {:,} wood, {:,} clay, {:,} iron".format(*level.cost),
+                f"Opens in {stopwatch(level.unlock_seconds)}, "
+                f"then pays back in {_hours(level.payback_hours)}",
+            )
+            for level in result.locked
+        ],
+        footer=footer(
+            settings,
+            parts.describe_setup(Setup(result.now.carry)),
+            "Best plans for all these troops, resent as soon as they are back",
+        ),
+    )
+
+
+def defaults(own: Defaults) -> Reply:
+    phrases = [
+        f"speed {number(own.speed, 4)}" if own.speed else "",
+        *describe_units(own.archers, own.paladin),
+        parts.describe_goal(own.goal, None) if own.goal else "",
+        *parts.describe_setup(Setup(own.carry or 0, own.margin or 0)).values(),
+        f"keep {own.keep}" if own.keep else "",
+        f"use {own.use}" if own.use else "",
+    ]
+    if not any(phrases):
+        return Reply(
+            "You have no scavenging defaults.", footer="Give this command's options to set some"
+        )
+    return Reply(
+        "Your scavenging defaults, here and everywhere else:",
+        [bullets(facts(phrase) for phrase in phrases if phrase)],
+        footer="An option that you give a command wins over its default",
+    )
+
+
+def _orders(squads: Sequence[Squad]) -> str:
+    orders = series(f"{squad.troops} on level {squad.level}" for squad in squads)
+    simple = len(squads) == 1 or all(len(squad.troops.units) <= 1 for squad in squads)
+    return orders if simple and len(orders) <= _LONGEST_ANSWER else counted(len(squads), "squad")
+
+
+def _return(squads: Sequence[Squad]) -> str:
+    first, last = (pick(squad.seconds for squad in squads) for pick in (min, max))
+    if last - first <= _APART_SECONDS:
+        return f"Back at {back_at(last)}."
+    return f"The first is back at {back_at(first)}, and the last at {back_at(last)}."
+
+
+def _details(outing: Outing) -> list[str]:
+    blocks = [
+        section(
+            f"Level {squad.level}: {squad.troops}",
+            "Brings {:,} ({:,} wood, {:,} clay, {:,} iron)".format(squad.haul, *squad.resources),
+            f"Takes {squad.duration}, back at {back_at(squad.seconds)}, "
+            f"{whole(squad.hourly)} an hour",
+        )
+        for squad in outing.squads
+    ]
+    capacity = sum(squad.troops.capacity for squad in outing.squads) * (1 + outing.carry)
+    total = f"{outing.haul:,} resources, {whole(outing.hourly)} an hour"
+    return [*blocks, f"In all: {total}, from {whole(capacity)} capacity."]
+
+
+def _gain(result: Plan) -> str:
+    if result.goal is not Goal.RATE or result.gain < parts.NO_GAIN:
+        return ""
+    if result.together:
+        usual = f"squads that all come back together ({result.together.haul:,})"
+    else:
+        usual = f"an equal split ({whole(result.equal.hourly)} an hour)"
+    return f"That is {compared(result.gain)} {usual}."
+
+
+def _shorter(result: Plan) -> str:
+    if result.shorter is None:
+        return ""
+    change = compared(result.shorter.hourly / result.hourly - 1)
+    return f"Runs of 8h would bring {whole(result.shorter.hourly)} an hour, {change} this."
+
+
+def _reminders(squads: Sequence[Squad]) -> list[Button]:
+    first, last = (pick(squads, key=lambda squad: squad.seconds) for pick in (min, max))
+    buttons = [reminder_button(last.seconds, "Your scavengers are back.")]
+    if last.seconds - first.seconds > _APART_SECONDS:
+        text = f"Your level {first.level} scavengers are back."
+        buttons.append(reminder_button(first.seconds, text, label="Remind me of the first"))
+    return buttons
+
+
+def _hours(hours: float) -> str:
+    if hours < 1:
+        return counted(max(shown(hours * 60), 1), "minute")
+    return f"{hours:.1f} hours" if hours < 48 else f"{hours / 24:,.1f} days"

@@ -1,0 +1,138 @@
+"""The `/world` commands."""
+
+from dataclasses import replace
+from functools import partial
+
+import discord
+from discord.app_commands import Range
+from discord.ext.commands import GroupCog
+
+from bot.call import Call
+from bot.commands import closed, command, server_only
+from bot.reply import Reply
+from cogs.world import replies
+from cogs.world.autocomplete import world_names
+from cogs.world.replies import SET_EXAMPLE, describe
+from cogs.world.storage import DEFAULTS, SERVER, WORLDS, default_world
+from engine import InputError
+from engine.scavenging import World, read_world
+
+WorldName = Range[str, 1, 100]
+_STORED = {"name": closed(world_names)}
+
+
+@server_only()
+class Worlds(GroupCog, group_name="world", description="This server's Tribal Wars worlds"):
+    @command(name="set", example=SET_EXAMPLE, admin=True, complete={"name": world_names})
+    async def put(
+        self,
+        call: Call,
+        name: WorldName,
+        speed: float | None = None,
+        exponent: float | None = None,
+        initial_seconds: float | None = None,
+        factor: float | None = None,
+        source: str | None = None,
+        file: discord.Attachment | None = None,
+        archers: bool | None = None,
+        paladin: bool | None = None,
+        url: Range[str, 1, 500] | None = None,
+    ) -> Reply:
+        """Add or change a world, from its speed, its settings or its scavenging page.
+
+        Args:
+            name: What to call it, such as en140
+            speed: The world's speed, such as 1.6
+            exponent: duration_exponent in the scavenging page's source
+            initial_seconds: duration_initial_seconds in the page's source
+            factor: duration_factor in the page's source
+            source: The world's config XML, or a part of the page's source with those three
+            file: The world's config XML, or the saved scavenging page
+            archers: Whether the world has archers, for reading pasted rows
+            paladin: Whether the world has a paladin, for reading pasted rows
+            url: The game's address, for links to villages, such as en140.tribalwars.net; or none
+        """
+        worlds, defaults = call.server_shelf(WORLDS), call.server_shelf(DEFAULTS)
+        before = await worlds.get(name)
+        constants = any(value is not None for value in (exponent, initial_seconds, factor))
+        ways = sum([speed is not None, constants, source is not None, file is not None])
+        if ways == 0 and before and any(value is not None for value in (archers, paladin, url)):
+            world = before.value
+        elif ways != 1:
+            raise InputError(
+                "Give one of: speed; exponent, initial_seconds and factor; source; file."
+            )
+        elif speed is not None:
+            world = World.at_speed(speed)
+        elif constants:
+            world = _from_constants(exponent, initial_seconds, factor)
+        else:
+            page = await call.read(file) if file else source or ""
+            world = await call.compute(partial(read_world, page), quick=not file, cache=False)
+        old = before.value if before else World()
+        world = replace(
+            world,
+            archers=_first_known(archers, world.archers, old.archers),
+            paladin=_first_known(paladin, world.paladin, old.paladin),
+            url=None if url and url.strip().lower() == "none" else url or old.url,
+        )
+        async with call.transaction():
+            await worlds.put(name, world)
+            saved, default = await worlds.require(name), await defaults.get(SERVER)
+            current = await worlds.get(default.value) if default else None
+            if current is None:
+                await defaults.put(SERVER, saved.name)
+        return replies.saved(saved, (current or saved).name)
+
+    @command(example=f"{SET_EXAMPLE}\n/world use name:ch60", admin=True, complete=_STORED)
+    async def use(
+        self,
+        call: Call,
+        name: WorldName,
+        channel: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel | None = None,
+    ) -> Reply:
+        """Make a world the default for this server, or for one channel.
+
+        Args:
+            name: One of this server's worlds
+            channel: Use it only in this channel and its threads
+        """
+        async with call.transaction():
+            entry = await call.server_shelf(WORLDS).require(name)
+            place = str(channel.id) if channel else SERVER
+            await call.server_shelf(DEFAULTS).put(place, entry.name)
+        where = f"#{channel.name}" if channel else "this server"
+        return Reply(f"Plans in {where} now use {entry.name}, {describe(entry.value)}.")
+
+    @command(name="list", example="/world list")
+    async def list_all(self, call: Call) -> Reply:
+        """Show this server's worlds, and where each is the default."""
+        call.require_server()
+        worlds, defaults = call.server_shelf(WORLDS), call.server_shelf(DEFAULTS)
+        here = await default_world(call)
+        return replies.listing(await worlds.entries(), await defaults.entries(), here)
+
+    @command(example=f"{SET_EXAMPLE}\n/world remove name:ch60", admin=True, complete=_STORED)
+    async def remove(self, call: Call, name: WorldName) -> Reply:
+        """Remove a world, and stop using it as a default.
+
+        Args:
+            name: One of this server's worlds
+        """
+        defaults = call.server_shelf(DEFAULTS)
+        async with call.transaction():
+            entry = await call.server_shelf(WORLDS).remove(name)
+            for place in await defaults.entries():
+                if place.value.casefold() == entry.name.casefold():
+                    await defaults.remove(place.name)
+        return replies.removed(entry, await default_world(call))
+
+
+def _from_constants(exponent: float | None, initial: float | None, factor: float | None) -> World:
+    if exponent is None or initial is None or factor is None:
+        raise InputError("Give all three of exponent, initial_seconds and factor.")
+    return World(exponent=exponent, initial_seconds=initial, factor=factor)
+
+
+def _first_known(*answers: bool | None) -> bool | None:
+    return next((answer for answer in answers if answer is not None), None)

@@ -1,0 +1,19 @@
+"""A server's worlds, and which of them a channel uses."""
+
+from bot.call import Call
+from bot.shelves import Entry, Kind
+from engine.scavenging import World
+
+WORLDS = Kind("tribalwars.world", World, noun="world", limit=50)
+# A world's name, kept under `SERVER` or a channel's id.
+DEFAULTS = Kind("tribalwars.default", str, noun="default world", limit=501)
+SERVER = "server"
+
+
+async def default_world(call: Call) -> Entry[World] | None:
+    """The channel's, or else the server's."""
+    for place in (str(call.channel_id), SERVER):
+        default = await call.server_shelf(DEFAULTS).get(place)
+        if default and (entry := await call.server_shelf(WORLDS).get(default.value)):
+            return entry
+    return None

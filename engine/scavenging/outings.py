@@ -1,0 +1,181 @@
+"""Squads that are sent, and the best ones for a player's set-up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from engine import InputError
+from engine.common.errors import locate_errors
+from engine.common.formatting import series
+from engine.scavenging.reading.options import parse_carry
+from engine.scavenging.reading.times import parse_margin
+from engine.scavenging.reading.troops import parse_portions
+from engine.scavenging.rules import (
+    BOOST,
+    MIN_POPULATION,
+    SPEED_ONE,
+    UNIT_NAMES,
+    UNITS,
+    World,
+    population_of,
+    shown,
+    stopwatch,
+)
+from engine.scavenging.solver.aim import Aim, Goal
+from engine.scavenging.solver.squads import EXACT_UNITS, form_squads, split_capacity, usable_levels
+from engine.scavenging.solver.trimming import drop_tokens, first_in_order
+from engine.scavenging.troops import Portions, Troops
+
+
+@dataclass(frozen=True, slots=True)
+class Squad:
+    """One run. `loot` and `seconds` are unrounded; `haul` and `duration` are as in the game."""
+
+    level: int
+    troops: Troops
+    loot: float
+    seconds: float
+
+    @property
+    def hourly(self) -> float:
+        return 3600 * self.loot / self.seconds
+
+    @property
+    def haul(self) -> int:
+        return shown(self.loot)
+
+    @property
+    def resources(self) -> tuple[int, int, int]:
+        """Wood, clay and iron."""
+        haul = self.haul
+        third = shown(haul / 3)
+        return third, third, haul - 2 * third
+
+    @property
+    def duration(self) -> str:
+        return stopwatch(self.seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Outing:
+    """Squads that one village sends at once, lowest level first."""
+
+    troops: Troops  # as read, with those that stay home
+    squads: tuple[Squad, ...]
+    carry: float = field(default=0, kw_only=True)  # the bonus, as a fraction
+
+    @property
+    def loot(self) -> float:
+        return sum(squad.loot for squad in self.squads)
+
+    @property
+    def haul(self) -> int:
+        return sum(squad.haul for squad in self.squads)
+
+    @property
+    def hourly(self) -> float:
+        return sum(squad.hourly for squad in self.squads)
+
+    @property
+    def unable(self) -> Troops:
+        """The units that cannot scavenge."""
+        return self.troops - self.troops.scavengers
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """How a player scavenges, whatever the troops."""
+
+    carry: float = 0  # the bonus, as a fraction
+    margin: float = 0  # seconds by which to be back early
+    keep: Portions = field(default_factory=Portions)
+    use: Portions = field(default_factory=Portions)  # if any, the only units to send
+
+    @classmethod
+    def read(
+        cls,
+        *,
+        carry: str | float | None = None,
+        margin: str | float | None = None,
+        keep: str | Troops | None = None,
+        use: str | Troops | None = None,
+        world: World = SPEED_ONE,
+        language: str | None = None,
+    ) -> "Setup":
+        """From text such as `10%`, `5m`, `50%` and `lc, axe, 500 spear`."""
+        with locate_errors("In use"):
+            used = parse_portions(use, world, language)
+        if unable := [UNIT_NAMES[kind][1] for kind in used.kinds if kind not in UNITS]:
+            raise InputError(f"I can't use {series(unable, 'or')}, which cannot scavenge.")
+        if used == Portions(others=1):
+            used = Portions()
+        with locate_errors("In keep"):
+            kept = parse_portions(keep, world, language)
+        return cls(parse_carry(carry), parse_margin(margin), kept, used)
+
+    @property
+    def order(self) -> list[str]:
+        """The kinds to send first, or none if any will do."""
+        named = list(self.use.kinds)
+        return named + [kind for kind in UNITS if kind not in named] if named else []
+
+    def aim(self, world: World, goal: Goal, within: float | None) -> Aim:
+        if within is not None and within <= self.margin:
+            raise InputError(f"A margin of {stopwatch(self.margin)} leaves no time for a run.")
+        return Aim(world, goal, within and within - self.margin, 1 + self.carry)
+
+    def kept(self, army: Troops) -> Troops:
+        return self.keep.of(army.scavengers)
+
+    def free(self, army: Troops) -> Troops:
+        """The troops that may go."""
+        free = army.scavengers - self.kept(army) if self.keep else army.scavengers
+        return self.use.of(free) if self.use else free
+
+    def require_squad(self, army: Troops) -> Troops:
+        """The troops that may go, which must be enough for a squad."""
+        free = self.free(army)
+        if free.makes_a_squad:
+            return free
+        if free == army.scavengers:
+            raise too_few(army)
+        choice = "keep" if free == army.scavengers - self.kept(army) else "keep and use"
+        raise InputError(f"After what you {choice}: {too_few(free)}")
+
+
+def best_squads(
+    free: Troops,
+    levels: Sequence[int],
+    aim: Aim,
+    *,
+    order: Iterable[str] = (),
+    boost: bool = False,
+    tidy: bool = True,
+) -> tuple[Squad, ...]:
+    """Where a deadline leaves troops home, a kind late in `order` goes only if the earlier do."""
+    if not levels:
+        return ()
+    if free.bare_capacity:
+        parts = sorted(split_capacity(free.bare_capacity, levels, aim).items())
+        return tuple(send(at, Troops(bare_capacity=part), aim, boost=boost) for at, part in parts)
+    units = free.units
+    if order and aim.seconds is not None and (usable := usable_levels(units, levels, aim)):
+        units = first_in_order(units, order, aim.limits(usable))
+    formed = sorted(form_squads(units, levels, aim, tidy=tidy).items())
+    is_exact = sum(units.values()) <= EXACT_UNITS
+    squads = [squad for _, squad in formed] if is_exact else drop_tokens(formed)
+    return tuple(
+        send(level, Troops(squad), aim, boost=boost)
+        for (level, _), squad in zip(formed, squads, strict=True)
+    )
+
+
+def send(level: int, troops: Troops, aim: Aim, *, boost: bool = False) -> Squad:
+    loot = aim.loot(level, troops.capacity)
+    return Squad(level, troops, loot * BOOST if boost else loot, aim.world.seconds(loot))
+
+
+def too_few(army: Troops) -> InputError:
+    people, unable = population_of(army.scavengers.units), army - army.scavengers
+    have = f"{army.scavengers} make {people}" if people else "there is none to send"
+    message = f"A squad needs {MIN_POPULATION} population, and {have}."
+    return InputError(f"{message} {unable} cannot scavenge." if unable else message)

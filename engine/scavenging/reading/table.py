@@ -1,0 +1,122 @@
+"""Villages in a spreadsheet."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine import InputError
+from engine.common import tables
+from engine.common.folding import fold
+from engine.scavenging.reading import rows
+from engine.scavenging.reading.languages import column_names, words_for
+from engine.scavenging.reading.options import parse_carry, parse_levels, parse_unlocked
+from engine.scavenging.reading.troops import parse_troops
+from engine.scavenging.reading.villages import (
+    MAX_VILLAGES,
+    TOO_MANY,
+    Account,
+    Caveat,
+    Source,
+    Village,
+    read_villages,
+)
+from engine.scavenging.rules import LEVELS, UNIT_NAMES, UNITS, World
+from engine.scavenging.troops import Troops
+
+_RESOURCES = ("wood", "clay", "iron")
+_COLUMNS = {
+    "coordinates": ["coords", "coord", "Koordinaten"],
+    "id": ["village id"],
+    "levels": ["level", "free levels"],
+    "unlocked": [
+        "unlocked levels",
+        "unlocked level",
+        "levels unlocked",
+        "highest level",
+        "max level",
+    ],
+    "carry factor": ["unit_carry_factor"],
+    "carry bonus": ["carry", "flag"],
+    "troops": ["units", "army"],
+    "warehouse": ["storage", "storage_max"],
+    "wood": [],
+    "clay": ["stone"],
+    "iron": [],
+}
+_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "razem", "totaal"}
+_BLANKS = {"", "-", "–"}
+
+
+def read_table_villages(data: bytes, world: World, language: str | None) -> Account | None:
+    """The villages, or None if this is no table with a header that names troops."""
+    columns = _COLUMNS | {"village": words_for("village")} | column_names(language)
+    try:
+        table = tables.read_table(data, columns, required=(), max_rows=MAX_VILLAGES + 1)  # a total
+    except tables.TooManyRowsError:
+        raise InputError(TOO_MANY) from None
+    except tables.NoHeaderError:
+        return None
+    numeric = sum(header[:1].isdigit() for header in table.headers)
+    if numeric >= rows.SCREEN_COLUMNS.start or not table.positions.keys() & {*UNITS, "troops"}:
+        return None
+    if "village" not in table.positions and 0 not in table.positions.values():
+        table = table.naming({"village": 0})
+    named = (
+        (f"{row.text('village')} {row.text('coordinates')}".strip() or f"Row {row.line}", row)
+        for row in table.rows
+        if fold(row.text("village")) not in _TOTALS
+    )
+    kinds = [kind for kind in UNIT_NAMES if kind in table.positions]
+    account = read_villages(Source.TABLE, named, partial(_village, world, language, kinds))
+    stocks = [] if "warehouse" in table.positions else table.positions.keys() & _RESOURCES
+    unused = [table.headers[at] for at in sorted(table.positions[column] for column in stocks)]
+    has_lone_level = any(row.text("levels") in {"2", "3", "4"} for row in table.rows)
+    return replace(
+        account,
+        unread=(*table.unread, *unused),
+        caveats=frozenset([Caveat.LONE_LEVEL] if has_lone_level else []),
+    )
+
+
+def _village(
+    world: World, language: str | None, kinds: list[str], name: str, row: tables.Row
+) -> Village:
+    counts = {kind: row.whole(kind) for kind in kinds if row.text(kind) not in _BLANKS}
+    if row.text("troops") and not counts:
+        troops = row.read("troops", partial(parse_troops, world=world, language=language))
+    else:
+        troops = Troops(counts)
+    village_id = (
+        int(row.text("id")) if row.text("id").isdecimal() and len(row.text("id")) < 13 else None
+    )
+    return Village(name, troops, _levels(row), _carry_factor(row), village_id, _room(row))
+
+
+def _levels(row: tables.Row) -> tuple[int, ...]:
+    unlocked = row.read("unlocked", parse_unlocked) if row.text("unlocked") else tuple(LEVELS)
+    if not row.text("levels"):
+        return unlocked
+    free = () if fold(row.text("levels")) in {"0", "none"} else row.read("levels", parse_levels)
+    return tuple(level for level in free if level in unlocked)
+
+
+def _carry_factor(row: tables.Row) -> float | None:
+    if row.text("carry factor"):
+        return row.decimal("carry factor")
+    if row.text("carry bonus") in _BLANKS:
+        return None
+    return 1 + row.read("carry bonus", _bonus_cell)
+
+
+def _bonus_cell(text: str) -> float:
+    """A spreadsheet stores the 10% that it shows as 0.1, and a factor of 1 is no bonus."""
+    if text.startswith(("0.", "0,")) and "%" not in text:
+        return parse_carry(f"x1.{text[2:]}")
+    return 0 if text in {"1", "1.0", "1,0"} else parse_carry(text)
+
+
+def _room(row: tables.Row) -> tuple[int, ...] | None:
+    if row.text("warehouse") in _BLANKS:
+        return None
+    warehouse = row.whole("warehouse")
+    stocks = (0 if row.text(each) in _BLANKS else row.whole(each) for each in _RESOURCES)
+    return tuple(max(warehouse - stock, 0) for stock in stocks)
