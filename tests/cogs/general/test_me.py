@@ -10,7 +10,7 @@ async def test_forgetting_needs_confirming_and_takes_only_that_players_data(admi
     for player in (admin, member):
         await player.ask("/saved add name:kept text:d6")
         plan = await player.ask("/scavenge plan troops:40 spear")
-        await player.press(plan, plan.buttons[0])
+        await player.press(plan, "Sent: remind me")
     assert (await member.ask("/me forget confirm:false")).refused
     assert "$kept" in (await member.ask("/saved list")).text
     assert not (await member.ask("/me forget confirm:true")).refused

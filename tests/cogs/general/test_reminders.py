@@ -8,7 +8,7 @@ PLAN = "/scavenge plan troops:40 spear"
 
 async def test_the_player_who_presses_is_pinged_when_it_is_due_and_once(session, admin, member):
     plan = await admin.ask(PLAN)
-    assert (await member.press(plan, plan.buttons[0])).private
+    assert (await member.press(plan, "Sent: remind me")).private
     [reminder] = await of_player(session.bot.database, 2)
     assert 30 * 60 < reminder.due - time.time() < 60 * 60
 
@@ -27,14 +27,14 @@ async def test_the_player_who_presses_is_pinged_when_it_is_due_and_once(session,
 
 async def test_a_private_plans_reminder_is_a_direct_message(member):
     plan = await member.ask(f"{PLAN} private:true")
-    assert "direct message" in (await member.press(plan, plan.buttons[0])).first_line
+    assert "direct message" in (await member.press(plan, "Sent: remind me")).first_line
 
 
 async def test_reminders_are_capped_listed_and_cancelled_by_their_player_alone(admin, member):
     plan = await member.ask(PLAN)
     for _ in range(reminders.PER_PLAYER):
-        assert not (await member.press(plan, plan.buttons[0])).refused
-    assert (await member.press(plan, plan.buttons[0])).refused
+        assert not (await member.press(plan, "Sent: remind me")).refused
+    assert (await member.press(plan, "Sent: remind me")).refused
     first = (await member.suggest("/reminders cancel", "reminder", ""))[0]
     assert (await admin.ask(f"/reminders cancel reminder:{first}")).refused
     assert "no reminders" in (await admin.ask("/reminders cancel reminder:all")).text
