@@ -10,6 +10,7 @@ from bot.reply import PHONE_WIDTH
 from tests.standin.limits import command_faults
 from tests.standin.process import ROOT
 
+SCREEN_LINES = 16  # with the footer
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -57,8 +58,10 @@ async def test_every_example_in_help_works_on_a_new_server_and_fits_a_phone(sess
         for line in example.splitlines():
             answer = await seat.ask(line)
             assert not answer.refused, (line, answer.text)
+        if command.extras["calculates"] and name != "help":
+            assert len(answer.text.splitlines()) <= SCREEN_LINES, answer.text
         tables = re.findall(r"```\n(.*?)```", answer.message.embeds[0].description, re.DOTALL)
-        assert [row for t in tables for row in t.splitlines() if len(row) > PHONE_WIDTH + 2] == []
+        assert [row for t in tables for row in t.splitlines() if len(row) > PHONE_WIDTH] == []
 
 
 async def test_every_calculator_works_privately_and_in_a_direct_message(session):
