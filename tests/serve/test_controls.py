@@ -105,7 +105,7 @@ async def test_suggestions_pass_discords_checks(running):
 async def test_the_longest_question_can_be_edited_after_a_restart(tmp_path):
     async with stand_in() as discord:
         async with serving(discord, tmp_path) as bot:
-            message = await discord.ask("/odds", {"dice": "d6" + " " * 5990 + "+100"})
+            message = await discord.ask("/odds", {"dice": "d6" + " " * 1990 + "+100"})
             assert await bot.stop() == 0
         async with serving(discord, tmp_path):
             edited = await (await edit(discord, message, {"versus": "103"})).reply()

@@ -95,7 +95,7 @@ async def test_what_discords_own_app_would_stop_is_explained(admin):
         "/ancients odds dice:99": "99",
         "/scavenge chart kind:pie": "one of optimal, surplus, levels, unlocks",
         "/server import file:nowhere.json": "can't read the file nowhere.json",
-        f"/odds dice:{'1' * 6001}": "6,000 characters",
+        f"/odds dice:{'1' * 2001}": "2,000 characters",
     }
     for line, told in mistakes.items():
         answer = await admin.ask(line)
