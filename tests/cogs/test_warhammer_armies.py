@@ -98,7 +98,7 @@ async def test_part_of_a_name_will_do_unless_it_is_a_preset_or_fits_several(admi
     assert "1x Siege Tank T10" in compared.details
     await admin.ask("/40k import", file=("more.csv", b"name,points,score\nGun rig,5,1"))
     either = await admin.ask("/40k attack weapons:gun target:marines")
-    assert "could be any of Gun rig, Gun crew" in either.first_line
+    assert "could be Gun rig or Gun crew" in either.first_line
 
 
 async def test_a_buff_changes_the_list_and_a_members_stays_their_own(admin, member):

@@ -24,7 +24,7 @@ async def test_an_attack_is_answered_exactly_and_step_by_step(member):
         "/40k attack weapons:@everyone **Gun** A1 BS3+ S8 D3 [Melta 2, Hazardous, Snagged]; "
         "A1 BS3+ S4 D1 target:5 marines; captain"
     )
-    for said in ("Melta 2: needs half range", "write D:D3", "Not counted: Snagged", "33.33%"):
+    for said in ("Melta 2 (needs half range)", "write D:D3", "Not counted: Snagged", "33.33%"):
         assert said in answer.text
     assert answer.first_line == "0.19 of 6 slain on average; 0% to destroy the unit."
     assert row(answer, "captain") == ["captain", "0.000", "of", "1"]

@@ -27,6 +27,7 @@ class Check(StrEnum):
     """What a condition is about. Keywords are written `necrons infantry/vehicle`."""
 
     MODEL = "model"  # the model that would gain has these keywords, or this name
+    BEARER = "bearer"  # or is the one that has the rule
     UNIT = "unit"  # some model of its unit has
     NAMED = "named"  # its datasheet is one of these, parted by line breaks
     BODYGUARD = "bodyguard"  # its unit's bodyguard is

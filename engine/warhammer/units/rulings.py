@@ -98,13 +98,15 @@ class Standpoint:
         for check, words, negated in effect.conditions:
             if check is Check.MODEL and self._is_known(words):
                 ranks = tuple(rank for rank in ranks if rank.keywords.match(words) != negated)
+            elif check is Check.BEARER:
+                ranks = tuple(rank for rank in ranks if (rank in held.bearers) != negated)
             elif check is Check.NAMED:
                 ranks = tuple(rank for rank in ranks if rank.member.unit.name in words.split("\n"))
         return ranks
 
     def _verdict(self, condition: Condition, held: HeldRule) -> bool | None:
         check, words, negated = condition
-        if check in (Check.NAMED, Check.WEAPON):  # settled for each model and weapon
+        if check in (Check.BEARER, Check.NAMED, Check.WEAPON):  # settled for each model and weapon
             return True
         if check is Check.MODEL:
             return True if self._is_known(words) else None

@@ -13,7 +13,7 @@ CONDITIONS = Phrases()
 LAST_RESORT = Phrases()
 
 _IF = r"(?:if|while|whilst|provided(?: that)?|as long as|when)"
-_TARGET = r"(?:the target(?: of #\d+)?|#\d+'s target|the target @\d+)"
+_TARGET = r"(?:(?:the|that) target(?: of #\d+)?|#\d+'s target|the target @\d+)"
 # “If this unit …”, “if the target …”, or a clause that goes on about the target.
 _ABOUT = rf"(?:{_IF} <who>|{_IF} {_TARGET}|that|which)"
 _IS = r"(?:is|are)(?: also)?(?P<no> not)?"
@@ -42,7 +42,7 @@ def _add(scope: Scope, found: re.Match[str], party: Party, *conditions: Conditio
     if token and scope.tokens.models(token).det == "some":
         scope.require(*conditions)
         scope.topic = scope.bring_up(party)
-    elif found[0].startswith(("that", "which")):
+    elif found[0].startswith(("that", "which", "below")):
         scope.narrow(*conditions)
     else:
         scope.require(*party.conditions, *conditions)
@@ -69,6 +69,11 @@ def _leading(scope: Scope, found: re.Match[str]) -> None:
         scope.leader = Condition(Check.MODEL, who.keywords or "character")
     else:
         raise UnreadError
+
+
+@CONDITIONS(rf"{_IF} an? (?P<name>{KEYWORDS}) is leading <who>")
+def _led_by_kind(scope: Scope, found: re.Match[str]) -> None:
+    _add(scope, found, scope.party(found["who"]), Condition(Check.LED, alternatives(found["name"])))
 
 
 @CONDITIONS(rf"{_IF} <who> is (?:being )?led by (?:<by>|an? (?P<name>{KEYWORDS}))")
@@ -108,7 +113,7 @@ def _so_many_models(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    rf"{_ABOUT} {_IS} (?P<level>below|at) (?:its |their )?(?P<strength>starting |half-)strength(?!"
+    rf"(?:{_ABOUT} {_IS} |(?<=\d )(?=below))(?P<level>below|at) (?:its |their )?(?P<strength>starting |half-)strength(?!"
     rf" or)"
 )
 def _strength(scope: Scope, found: re.Match[str]) -> None:
@@ -213,7 +218,7 @@ def _aura(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    rf"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>(?: ?{_REST})??(?=[,.:;|¶]|$|"
+    rf"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>(?: to be @'s [a-z ]+(?=\.))?(?: ?{_REST})??(?=[,.:;|¶]|$|"
     rf" and (?:roll|until))"
 )
 def _select(scope: Scope, found: re.Match[str]) -> None:
@@ -222,18 +227,18 @@ def _select(scope: Scope, found: re.Match[str]) -> None:
         scope.tokens.spelled(found["words"] or ""), found["words"] or "", after_attacks=True
     ):
         raise UnreadError
-    party = scope.party(found["who"])
+    party = scope.party(found["who"], "enemy" if "hit by" in found[0] else "")
     scope.trailing, scope.subject = False, None
     scope.require(ask(scope, found[0].removeprefix("you can ")))
     scope.topic = scope.bring_up(party)
 
 
 @CONDITIONS(
-    r"\(?(?:once|twice|three times) per (?:battle round|battle|turn|phase)(?:,? per (?:army"
+    r"\(?(?:up to )?(?:once|twice|three times) per (?:battle round|battle|turn|phase)(?:,? per (?:army"
     r"|unit))?\)?"
     r"(?: for each [a-z -]+ @\d+ has)?",
     r"(?:you|@) can (?:use|activate) (?:this part of )?this (?:ability|enhancement)",
-    r"you can spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to empower @)?",
+    r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to empower @)?",
     r"you can discard (?:1|one) miracle dice",
 )
 def _by_choice(scope: Scope, found: re.Match[str]) -> None:
@@ -244,7 +249,7 @@ def _by_choice(scope: Scope, found: re.Match[str]) -> None:
     scope.require(ask(scope, found[0].strip("()")))
 
 
-@CONDITIONS(r"if (?:@|you) (?:does|do)(?: so)?", r"when (?:doing so|it does|you do)", r"then")
+@CONDITIONS(r"(?:if|each time) (?:@|you) (?:does|do)(?: so)?(?=,)", r"(?:when|while) (?:doing so|it does|you do)", r"while (?:@ is )?empowered", r"then")
 def _if_so(scope: Scope, _: re.Match[str]) -> None:
     scope.inherit()
 
@@ -271,12 +276,13 @@ def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    r"(?:in|during|at the (?:start|end) of) (?P<whose>your opponent's|your|the|each|any|a|either"
+    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase and)(?P<whose>your opponent's|your|the|each|any|a|either"
     r" player's|each of your)"
     r" (?:(?P<step>command|movement|shooting|charge|fight) )?phases?",
     r"at the (?:start|end) of (?:the|each|your|any)(?: first)? (?:battle round|battle|turn)"
     r"(?P<step>)(?P<whose>)",
-    r"in the declare battle formations step(?P<step>)(?P<whose>)",
+    r"in your shooting phase and the fight phase(?P<step>)(?P<whose>)",
+    r"(?:in|during) the declare battle formations step(?P<step>)(?P<whose>)",
 )
 def _timing(scope: Scope, found: re.Match[str]) -> None:
     if scope.trailing:
@@ -289,7 +295,8 @@ def _timing(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    r"(?:each time|when|whenever) <who> is selected to (?P<what>shoot or fight|shoot|fight|attack)"
+    r"(?:each time|when|whenever) <who> is selected to (?P<what>shoot or fight|shoot|fight|attack)",
+    r"(?:each time|when) you select <who> to (?P<what>shoot or fight|shoot|fight)",
 )
 def _selected(scope: Scope, found: re.Match[str]) -> None:
     party, noun = scope.party(found["who"]), scope.tokens.models(found["who"])
@@ -312,6 +319,40 @@ def _afterwards(scope: Scope, found: re.Match[str]) -> None:
     scope.require(ask(scope, found[0]))
 
 
+@CONDITIONS(r"<who> (?:is|becomes) (?P<state>[a-z-]+)(?=(?: until [a-z' ]+)?\.(?: ¶)? \(?while @ is (?P=state),)")
+def _put_in_a_state(scope: Scope, found: re.Match[str]) -> None:
+    """That enemy unit is suppressed. While a unit is suppressed, …"""
+    scope.topic = scope.bring_up(scope.party(found["who"]))
+    scope.state = found["state"]
+
+
+@CONDITIONS(r"while @ is (?P<state>[a-z-]+)(?=,)")
+def _in_that_state(scope: Scope, found: re.Match[str]) -> None:
+    if found["state"] != scope.state:
+        raise UnreadError
+
+
+@CONDITIONS(r"while <who> is affected by this ability")
+def _affected(scope: Scope, found: re.Match[str]) -> None:
+    scope.require(ask(scope, found[0]))
+    scope.topic = scope.bring_up(scope.party(found["who"], "friendly"))
+
+
+@CONDITIONS(rf"\(excluding (?:attacks that target )?(?:<kind>|(?P<name>{KEYWORDS}))\)")
+def _but_not_those(scope: Scope, found: re.Match[str]) -> None:
+    """… a unit that is at its Starting Strength (excluding Monsters and Vehicles)"""
+    subject = scope.current()
+    if not (subject.by and subject.by.reach) or not (subject.at or "attacks that" in found[0]):
+        raise UnreadError
+    keywords = scope.tokens.models(found["kind"]).keywords if found["kind"] else alternatives(found["name"])
+    scope.narrow(Condition(Check.ENEMY, keywords, negated=True))
+
+
+@CONDITIONS(r"if @ has the benefit of cover against #\d+")
+def _if_in_cover(scope: Scope, _: re.Match[str]) -> None:
+    scope.test("if cover")
+
+
 @CONDITIONS(r"if your army faction is [a-z' -]+(?=,)")
 def _faction(_scope: Scope, _: re.Match[str]) -> None:
     """A library's units are taken to be in their own faction's army."""
@@ -327,7 +368,8 @@ def _faction(_scope: Scope, _: re.Match[str]) -> None:
 )
 def _on_the_table(scope: Scope, found: re.Match[str]) -> None:
     """Any clause that is wholly about positions, moves and tokens is the player's to answer."""
-    if not is_about_the_table(scope.tokens.spelled(found[0]), found[0]):
+    was_hit = bool(re.search("(?:was|been) hit by", found[0]))
+    if not is_about_the_table(scope.tokens.spelled(found[0]), found[0], after_attacks=was_hit):
         raise UnreadError
     if found["opening"].startswith(
         ("that", "which", "within", "wholly", "in ", "against", "targets")

@@ -1,6 +1,7 @@
 """Phrases that say what a rule does, each written out in the notation of modifiers."""
 
 import re
+from contextlib import suppress
 
 from engine.warhammer.units.abilities.phrases import Phrases
 from engine.warhammer.units.abilities.scope import Party, Scope, Subject, UnreadError
@@ -80,6 +81,8 @@ def _change(scope: Scope, stat: str, phase: str, by: int) -> None:
 def _characteristic(scope: Scope, found: re.Match[str]) -> None:
     stats, verb = _stats(found), found["verb"]
     if not stats:
+        with suppress(UnreadError):  # for a later “those weapons”
+            _about(scope, found)
         _no_odds(scope, found)
         return
     _about(scope, found)
@@ -240,7 +243,7 @@ def _critical_ap(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    rf"(?:each time you target <who> with the fire overwatch stratagem, (?:while resolving that"
+    rf"(?:each time you (?:target|select) <who> (?:with|for) the fire overwatch stratagem, (?:while resolving that"
     rf" stratagem, )?)"
     rf"hits are scored on {_UNMODIFIED}hit rolls of (?P<on>\d)\+(?: (?:while|when) resolving that"
     rf" stratagem)?",
@@ -325,9 +328,9 @@ def _no_cover(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    r"(?:and )?roll (?P<dice>one|two|three|six|\d+) ?d6(?P<each> for each <who>(?: that is within"
+    r"(?:and )?roll (?P<dice>one|two|three|six|eight|\d+) ?d6(?P<each> for each <who>(?: that is within"
     r" engagement range of @)?)?"
-    r": (?:for each|on a) (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36]) mortal wounds?"
+    r": (?:for each|on a) (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36](?:\+\d)?) mortal wounds?"
     r"(?: \(to a maximum of (?P<most>\d+) mortal wounds\))?"
 )
 def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
@@ -344,7 +347,7 @@ def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
     if not (phase := "melee" if charged else scope.before[1].phase or scope.timing.phase):
         raise UnreadError
     scope.speak_of(Subject(by=by, at=at, phase=phase))
-    dice = {"one": 1, "two": 2, "three": 3, "six": 6}.get(found["dice"]) or int(found["dice"])
+    dice = {"one": 1, "two": 2, "three": 3, "six": 6, "eight": 8}.get(found["dice"]) or int(found["dice"])
     most = f" max {found['most']}" if found["most"] else ""
     modifier = f"{dice} dice for {found['wounds']} mortal wounds on {found['on']}+{most}"
     scope.give(modifier, "attack", Adjustment("for each model") if found["each"] else None)
@@ -365,10 +368,13 @@ _TESTS = r"(?:advance|charge|battle-shock|leadership|desperate escape|hazardous)
     r"(?:@ )?(?:is|are) eligible to (?:shoot|declare a charge|shoot and declare a charge|shoot"
     r" and charge) in a turn in which (?:it|they) "
     r"(?:advanced|fell back)(?: or (?:advanced|fell back))?",
-    r"(?:@ )?regains (?:up to )?(?:\d|d3|d3\+\d) lost wounds?",
+    r"(?:@ )?regains (?:up to )?(?:\d|d[36]|d3\+\d) lost wounds?",
     r"(?:@ )?must take a battle-shock test",
-    r"you gain (?:1|one) ?(?:cp|yp|pain token|miracle dice)",
+    r"you gain (?:1|one) ?(?:cp|yp|pain token|miracle dice|blood tithe point)",
     r"@ cannot be selected to fall back",
+    rf"@ loses the {_CORE} keyword",
+    r"@ is no longer battle-shocked",
+    r"you can ignore any or all modifiers to its move characteristic and/or to any advance or charge rolls made for it",
 )
 def _no_odds(scope: Scope, found: re.Match[str]) -> None:
     """Understood, and nothing to an attack. Any condition that trails it is its own."""
@@ -398,6 +404,6 @@ def _instead(scope: Scope, _: re.Match[str]) -> None:
         draft.replaces = True
 
 
-@GAINS(r"as well|also|in addition|you can(?= change)|\(?to a minimum of 1\)?|\(rounding up\)")
+@GAINS(r"as well|also|in addition|you can(?= change| add)|\(?to a minimum of 1\)?|\(rounding up\)")
 def _filler(_scope: Scope, _: re.Match[str]) -> None:
     """Words that join effects, or restate a core rule."""

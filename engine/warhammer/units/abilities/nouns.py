@@ -42,7 +42,7 @@ _MODELS = r"""
         (?:(?P<side>friendly|enemy)\ )? (?:visible\ )?
         (?:(?P<non>non-)?(?P<keywords>KEYWORDS)\ )?
         (?P<head>unit|model)s?
-        (?P<army>\ (?:from|in)\ your\ army)? (?P<theirs>\ from\ your\ opponent's\ army)?
+        (?P<army>\ (?:from|in)\ your\ army)? (?P<theirs>\ (?:from|in)\ your\ opponent's\ army)?
         (?P<ability>\ with\ this\ ability)?
       | (?P<bearer>the\ bearer|this\ (?:psyker|fortification|vehicle|transport|character|officer))
     )
@@ -148,7 +148,7 @@ class Tokens:
     def _within(self, found: re.Match[str]) -> str:
         """Character models in this unit"""
         part, whole = self.models(found["part"]), self.models(found["whole"])
-        if part.head != "model" or whole.head != "unit":
+        if part.head != "model" or (whole.head != "unit" and whole is not IT):
             return found[0]
         return self._token(replace(part, words=self.spelled(found[0]), within=whole))
 
@@ -195,9 +195,9 @@ def _pattern(name: str) -> re.Pattern[str]:
         {
             "unit of": r"(?:(?P<owner>@\d+)'s|\bits) (?P<unit>@\d+)",
             "part of": r"(?P<whole>@\d+)'s (?P<part>@\d+)",
-            "within": r"(?P<part>@\d+) (?:in|from) (?P<whole>@\d+)",
+            "within": r"(?P<part>@\d+) (?:in|from|attached to) (?P<whole>@\d+|it\b)",
             "equipped": (
-                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to)|made by) "
+                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to|in)|made by) "
                 rf"(?P<holder>@\d+)"
             ),
             "owned": (

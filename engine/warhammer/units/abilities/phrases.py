@@ -33,7 +33,7 @@ class Phrases:
 
 
 def _expanded(pattern: str) -> str:
-    pattern = pattern.replace("@", r"(?:@\d+|it)")
-    pattern = re.sub(r"(?<!\?P)(?<!\?)<([a-z]+)>", r"(?P<\1>@\\d+|its?\\b|they\\b)", pattern)
+    pattern = re.sub(r"@(?![#\\])", r"(?:@\\d+|it)", pattern)
+    pattern = re.sub(r"(?<!\?P)<([a-z]+)>", r"(?P<\1>@\\d+|its?\\b|they\\b)", pattern)
     pattern = re.sub(r"\{([a-z]+)\}", r"(?P<\1>#\\d+)", pattern)
     return rf"(?:{pattern})(?:(?<![\w+])|(?![\w+-]|'s))"

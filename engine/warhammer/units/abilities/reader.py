@@ -17,7 +17,7 @@ from engine.warhammer.units.effects import Check, Condition, Effect
 # Who may take an enhancement is settled when the list is made.
 _ONLY = re.compile(r"[^.:|¶]{0,160}? only(?: \(excluding[^()]*\))?\.(?: ¶)? ?")
 _JOINT = re.compile(
-    rf" ?(?:(?P<mark>[,;.:{ITEM}{PARAGRAPH}])|and\b|(?P<or>or\b:?)|while doing so\b)"
+    rf" ?(?:(?P<mark>[,;.:(){ITEM}{PARAGRAPH}])|and\b|but\b|(?P<or>or:))"
 )
 _PHASE_WORDS = {None: "", "melee": " in melee", "shooting": " when shooting"}
 _NOT_OVERWATCH = Condition(Check.SITUATION, "overwatch", negated=True)
@@ -44,6 +44,7 @@ class _Reader:
         self.heading: Scope | None = None  # as it stood before a list's first item
         self.item_start = 0  # the number of effects before the list's present item
         self.choosing = False
+        self.unmarked = False  # the list has a line for each item, and no bullets
 
     def read(self) -> None:
         at = 0
@@ -58,7 +59,7 @@ class _Reader:
             else:
                 raise UnreadError(self.scope.tokens.spelled(self.text[at:]))
         self._end_sentence()
-        if self.scope.frame:  # a condition, with nothing that it is a condition of
+        if self.scope.frame != (self.heading.frame if self.heading else ()):  # on nothing
             raise UnreadError("")
 
     def _phrase(self, at: int) -> int | None:
@@ -91,17 +92,22 @@ class _Reader:
             if not scope.drafts:
                 raise UnreadError("or")
             self.choosing, self.item_start = True, len(scope.drafts) - 1
-        elif mark == ITEM:
+        elif mark == ITEM or (mark == PARAGRAPH and self.unmarked):
             if self.heading is None:
                 self.heading = replace(scope, open=[], trailing=False)
             self._back_to(self.heading)
         elif mark == PARAGRAPH and self.text[: joint.start()].rstrip()[-1:] != ":":
+            if self.heading and scope.frame == self.heading.frame:
+                scope.frame, scope.timing = (), Timing()
             self.heading = None
             self._end_sentence()
+        elif mark == PARAGRAPH:  # a list with no bullets
+            self.heading = replace(scope, open=[], trailing=False)
+            self.unmarked = True
         elif mark == "." and self.heading:
             self._end_sentence()
-            self.scope.frame += self.heading.frame
-            self.scope.timing = self.heading.timing
+            if not scope.frame:
+                scope.frame, scope.timing = self.heading.frame, self.heading.timing
         elif mark == ".":
             self._end_sentence()
         else:

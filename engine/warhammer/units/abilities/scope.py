@@ -83,6 +83,7 @@ class Scope:
         default_factory=lambda: ((), Timing())
     )  # the last sentence's
     leader: Condition | None = None  # who “that Character model” is
+    state: str = ""  # that a unit was put in, and that the next sentence explains
     said_something: bool = False  # in this sentence
     fresh: bool = False  # the subject is this sentence's, and has had no effect yet
 
@@ -204,6 +205,8 @@ class Scope:
     def _party(self, noun: Models, unsaid: str) -> Party:
         if noun.within:
             whole = self._party(noun.within, unsaid)
+            if noun.other:  # not the bearer, but the rest of its unit
+                whole = whole._replace(conditions=(*whole.conditions, Condition(Check.BEARER, negated=True)))
             return whole._replace(conditions=whole.conditions + _kinds(noun, whole, Check.MODEL))
         if noun.unit_of:
             owner = self._party(noun.unit_of, unsaid)

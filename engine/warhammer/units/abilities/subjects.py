@@ -13,7 +13,7 @@ SUBJECTS = Phrases()
 
 _EACH_TIME = r"(?:each time|when|whenever)"
 _KIND = r"(?:(?P<phase>melee|ranged) )?(?P<psychic>psychic )?"
-_AN_ATTACK = rf"(?:an? )?{_KIND}attacks?"
+_AN_ATTACK = rf"(?:an? )?{_KIND}attacks?(?P<weak> with a damage characteristic of 1)?"
 _AIMED = r"(?:targets?|is made against|is (?:successfully )?allocated to|are allocated to)"
 _HAS = r"(?:also )?(?:has|have|gains?)(?: also)?:?"
 _PHASES: dict[str, Phase] = {"melee": "melee", "ranged": "shooting"}
@@ -23,9 +23,11 @@ def phase_of(found: re.Match[str]) -> Phase | None:
     return _PHASES.get(found["phase"] or "")
 
 
-@SUBJECTS(rf"{_EACH_TIME} <by> makes? {_AN_ATTACK}")
+@SUBJECTS(rf"{_EACH_TIME} <by>(?P<which> that disembarked from @ this turn| affected by this ability)? makes? {_AN_ATTACK}")
 def _makes_an_attack(scope: Scope, found: re.Match[str]) -> None:
     """Each time a model in this unit makes a melee attack"""
+    if found["weak"]:
+        raise UnreadError
     by, noun = (
         scope.party(found["by"], _unsaid_attacker(scope, found)),
         scope.tokens.models(found["by"]),
@@ -38,6 +40,8 @@ def _makes_an_attack(scope: Scope, found: re.Match[str]) -> None:
     scope.topic = by
     subject = Subject(by=by, phase=phase_of(found), each_model=noun.within is not None)
     scope.speak_of(subject)
+    if which := found.groupdict().get("which"):
+        scope.narrow(Condition(Check.ASK, scope.tokens.spelled(f"a model{which}")))
     if found["psychic"]:
         _psychic(scope)
 
@@ -64,7 +68,8 @@ def _attack_at(scope: Scope, found: re.Match[str]) -> None:
     if scope.tokens.models(found["at"]).det == "some" or scope.that is None:
         at = scope.bring_up(at)
     scope.topic = at
-    scope.speak_of(Subject(at=at, phase=phase_of(found)))
+    tests = ("if D=1",) if found.groupdict().get("weak") else ()
+    scope.speak_of(Subject(at=at, phase=phase_of(found), tests=tests))
     if found["psychic"]:
         _psychic(scope)
 

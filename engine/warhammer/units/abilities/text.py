@@ -19,6 +19,16 @@ _ASIDES = re.compile(
 _SPELLINGS = (
     (r"\bre ?-? ?roll", "re-roll"),
     (r"\bmdel\b", "model"),
+    (r"\babilties\b", "abilities"),
+    (r"\bset-up\b", "set up"),
+    (r"\buntil end of\b", "until the end of"),
+    (r"\broll 1\b", "roll of 1"),
+    (r"\ballocated the\b", "allocated to the"),
+    (r"\b(add \d) the\b", r"\1 to the"),
+    (r"\b(model|bearer) make an?\b", r"\1 makes an"),
+    (r"\bengagment\b", "engagement"),
+    (r"\bfeel not pain\b", "feel no pain"),
+    (r"\bmodel's in\b", "models in"),
     (r"\barmor\b", "armour"),
     (r"\binsv\b", "invulnerable save"),
     (r"\bhalf strength\b", "half-strength"),
@@ -88,6 +98,7 @@ def normalised(text: str) -> str:
         for part in parts
         if part.strip("| '")
     )
+    joined = re.sub(rf"(?<![.:)]) {PARAGRAPH}", "", joined)  # a line that was only wrapped
     for slip, spelling in _SPELLINGS:
         joined = re.sub(slip, spelling, joined)
     return joined.removeprefix(f"{PARAGRAPH} ").strip(" '")

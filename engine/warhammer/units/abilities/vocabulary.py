@@ -282,7 +282,7 @@ _WORDS = frozenset(
         "acquisition",
         "action",
         "favoured",
-        "champions",
+        "champions", "attacking", "starts", "focus", "hatred", "vowed", "they", "fewer", "number", "hated", "foe",
         "uses",
         "used",
         "using",
@@ -290,7 +290,7 @@ _WORDS = frozenset(
 )
 # Who was hit is the player's to say, but what an attack is like is ours.
 _AFTER_ATTACKS = frozenset(
-    {"hit", "attack", "attacks", "ranged", "melee", "weapon", "weapons", "excluding"}
+    {"hit", "psychic", "attack", "attacks", "ranged", "melee", "weapon", "weapons", "excluding"}
 )
 
 
