@@ -28,6 +28,8 @@ class Check(StrEnum):
 
     MODEL = "model"  # the model that would gain has these keywords, or this name
     BEARER = "bearer"  # or is the one that has the rule
+    HAS = "has"  # or its datasheet cites this rule
+    SAVE = "save"  # or its Save is this or worse
     UNIT = "unit"  # some model of its unit has
     NAMED = "named"  # its datasheet is one of these, parted by line breaks
     BODYGUARD = "bodyguard"  # its unit's bodyguard is

@@ -11,6 +11,7 @@ from engine.warhammer.units.library import Library, Unit
 
 _Words: TypeAlias = tuple[str, ...]
 
+_STATES = {"shocked", "afflicted", "guided", "spotted", "observer", "empowered", "warlord"}
 _CHARACTER_ROLES = {"character", "epic hero", "hq"}
 
 
@@ -57,6 +58,11 @@ def _words(text: str) -> _Words:
 
 def _holds(name: _Words, part: _Words) -> bool:
     return any(name[at : at + len(part)] == part for at in range(len(name)))
+
+
+def is_a_state(wanted: str) -> bool:
+    """Whether it is something that happens to a unit in play, such as `battle-shocked`."""
+    return not _STATES.isdisjoint(fold(wanted).split())
 
 
 def name_holds(name: str, wanted: str) -> bool:

@@ -72,6 +72,10 @@ def own_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
             ranks = [r for r in squad.ranks if r.member is member and r.source in models]
             if ranks and not _is_overridden(prose, member.unit.name, squad):
                 borne.setdefault(replace(prose, bearers=()), []).extend(ranks)
+    cited = {prose.name: ranks for prose, ranks in borne.items() if prose.kind == "army"}
+    for prose in squad.library.army_rules:  # the rows of a table, such as Blessings of Khorne
+        if prose.choice_of in cited and not _is_overridden(prose, "", squad):
+            borne[prose] = cited[prose.choice_of]
     for detachment in squad.library.detachments:
         if detachment.name in squad.library.chosen_detachments:
             for prose in detachment.rules:
@@ -102,7 +106,7 @@ def outside_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
         ]
     known = {each.rule.name for each in own_rules(squad)}
     for owner, prose in _others_prose(squad):
-        if prose.name not in known and may_reach_others(prose.text):
+        if prose.name not in known and (not owner or may_reach_others(prose.text)):
             known.add(prose.name)
             rule = read_rule(prose)
             shared = tuple(effect for effect in rule.effects if effect.reach is Reach.ARMY)

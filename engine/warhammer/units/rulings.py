@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from engine.common.folding import fold
 from engine.warhammer.profiles import Phase, Rule, Target, Weapon
 from engine.warhammer.units.effects import Check, Condition, Effect, Reach, Side
-from engine.warhammer.units.keywords import CORE, Keywords, name_holds, vocabulary
+from engine.warhammer.units.keywords import CORE, Keywords, is_a_state, name_holds, vocabulary
 from engine.warhammer.units.rulebook import HeldRule
 from engine.warhammer.units.squads import Rank, Squad
 
 _RULE_NAMES = frozenset(str(rule).lower() for rule in Rule)
+_ABOUT_EACH_MODEL = frozenset({Check.MODEL, Check.BEARER, Check.NAMED, Check.HAS, Check.SAVE})
 _ABOUT_THE_BEARER = frozenset({Check.LEADING, Check.CONTAINS, Check.WOUNDS_LEFT})
 
 
@@ -69,7 +71,17 @@ class Standpoint:
     on: frozenset[str] = frozenset()
 
     def rulings(self, rules: Iterable[HeldRule]) -> list[Ruling]:
-        return [ruling for held in rules for ruling in _after_replacing(self._rulings(held))]
+        """Abilities of one name do not add up, wherever they come from."""
+        found: list[Ruling] = []
+        taken: set[str] = set()
+        for held in rules:
+            own = [
+                each for each in _after_replacing(self._rulings(held)) if each.switch not in taken
+            ]
+            if held.rule.source != "buff":
+                taken.update(each.switch for each in own if each.effect.reach is not Reach.BEARER)
+            found += own
+        return found
 
     def _rulings(self, held: HeldRule) -> Iterator[Ruling]:
         switched = not self.on.isdisjoint(held.switches)
@@ -96,20 +108,16 @@ class Standpoint:
     def _reached(self, effect: Effect, held: HeldRule) -> tuple[Rank, ...]:
         ranks = held.bearers if effect.reach is Reach.BEARER else self.squad.ranks
         for check, words, negated in effect.conditions:
-            if check is Check.MODEL and self._is_known(words):
-                ranks = tuple(rank for rank in ranks if rank.keywords.match(words) != negated)
-            elif check is Check.BEARER:
-                ranks = tuple(rank for rank in ranks if (rank in held.bearers) != negated)
-            elif check is Check.NAMED:
-                ranks = tuple(rank for rank in ranks if rank.member.unit.name in words.split("\n"))
+            if check in _ABOUT_EACH_MODEL and (check is not Check.MODEL or self._is_known(words)):
+                ranks = tuple(rank for rank in ranks if _is(rank, check, words, held) != negated)
         return ranks
 
     def _verdict(self, condition: Condition, held: HeldRule) -> bool | None:
         check, words, negated = condition
-        if check in (Check.BEARER, Check.NAMED, Check.WEAPON):  # settled for each model and weapon
-            return True
         if check is Check.MODEL:
             return True if self._is_known(words) else None
+        if check in _ABOUT_EACH_MODEL or check is Check.WEAPON:  # settled for each of them
+            return True
         if check in _ABOUT_THE_BEARER and not held.bearers:
             return None
         if check is Check.SITUATION and negated:
@@ -165,11 +173,27 @@ class Standpoint:
 
     def _is_known(self, words: str) -> bool:
         """Whether these are keywords at all. Words such as `guided` are a state, and not ours."""
-        return CORE.cover(words) or vocabulary(self.squad.library).cover(words)
+        return not is_a_state(words) and (
+            CORE.cover(words) or vocabulary(self.squad.library).match(words)
+        )
 
 
 _ENEMY_STRENGTHS = {Check.ENEMY_BELOW_STRENGTH: 1.0, Check.ENEMY_BELOW_HALF: 0.5}
 _STRENGTHS = {Check.BELOW_STRENGTH: 1.0, Check.BELOW_HALF: 0.5} | _ENEMY_STRENGTHS
+
+
+def _is(rank: Rank, check: Check, words: str, held: HeldRule) -> bool:
+    unit = rank.member.unit
+    match check:
+        case Check.BEARER:
+            return rank in held.bearers
+        case Check.NAMED:
+            return unit.name in words.split("\n")
+        case Check.HAS:
+            return any(fold(rule.name) == fold(words) for rule in unit.rules)
+        case Check.SAVE:
+            return rank.save >= int(words)
+    return rank.keywords.match(words)
 
 
 def _after_replacing(rulings: Iterable[Ruling]) -> list[Ruling]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine import InputError
 from engine.warhammer.notation.targets import parse_target
-from engine.warhammer.profiles import Group, Modifiers
+from engine.warhammer.profiles import NO_SAVE, Group, Modifiers
 from engine.warhammer.units.keywords import Keywords, keywords_of
 from engine.warhammer.units.library import Library, Models, Pick, Unit
 
@@ -45,6 +45,11 @@ class Rank:
         if isinstance(self.source, Models):
             return self.source.defence.wounds if self.source.defence else None
         return self.source.wounds if self.source else None
+
+    @property
+    def save(self) -> int:
+        defence = self.source.defence if isinstance(self.source, Models) else self.source
+        return defence.save if defence else NO_SAVE
 
     @property
     def wounds_left(self) -> int | None:

@@ -76,7 +76,7 @@ def _led_by_kind(scope: Scope, found: re.Match[str]) -> None:
     _add(scope, found, scope.party(found["who"]), Condition(Check.LED, alternatives(found["name"])))
 
 
-@CONDITIONS(rf"{_IF} <who> is (?:being )?led by (?:<by>|an? (?P<name>{KEYWORDS}))")
+@CONDITIONS(rf"{_IF} <who> is (?:(?:being )?led by|in @ as) (?:<by>|an? (?P<name>{KEYWORDS}))")
 def _led(scope: Scope, found: re.Match[str]) -> None:
     keywords = (
         scope.tokens.models(found["by"]).keywords if found["by"] else alternatives(found["name"])
@@ -113,7 +113,8 @@ def _so_many_models(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    rf"(?:{_ABOUT} {_IS} |(?<=\d )(?=below))(?P<level>below|at) (?:its |their )?(?P<strength>starting |half-)strength(?!"
+    rf"(?:{_ABOUT} {_IS} |(?<=\d )(?=below))(?P<level>below|at) (?:its |their )?"
+    rf"(?P<strength>starting |half-)strength(?!"
     rf" or)"
 )
 def _strength(scope: Scope, found: re.Match[str]) -> None:
@@ -218,7 +219,8 @@ def _aura(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    rf"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>(?: to be @'s [a-z ]+(?=\.))?(?: ?{_REST})??(?=[,.:;|¶]|$|"
+    rf"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>(?: to be @'s [a-z ]+(?=\.))?"
+    rf"(?: ?{_REST})??(?=[,.:;|¶]|$|"
     rf" and (?:roll|until))"
 )
 def _select(scope: Scope, found: re.Match[str]) -> None:
@@ -234,11 +236,13 @@ def _select(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    r"\(?(?:up to )?(?:once|twice|three times) per (?:battle round|battle|turn|phase)(?:,? per (?:army"
+    r"\(?(?:up to )?(?:once|twice|three times) per (?:battle round|battle|turn|phase)(?:,? per "
+    r"(?:army"
     r"|unit))?\)?"
     r"(?: for each [a-z -]+ @\d+ has)?",
     r"(?:you|@) can (?:use|activate) (?:this part of )?this (?:ability|enhancement)",
-    r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to empower @)?",
+    r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to"
+    r" empower @)?",
     r"you can discard (?:1|one) miracle dice",
 )
 def _by_choice(scope: Scope, found: re.Match[str]) -> None:
@@ -249,7 +253,12 @@ def _by_choice(scope: Scope, found: re.Match[str]) -> None:
     scope.require(ask(scope, found[0].strip("()")))
 
 
-@CONDITIONS(r"(?:if|each time) (?:@|you) (?:does|do)(?: so)?(?=,)", r"(?:when|while) (?:doing so|it does|you do)", r"while (?:@ is )?empowered", r"then")
+@CONDITIONS(
+    r"(?:if|each time) (?:@|you) (?:does|do)(?: so)?(?=,)",
+    r"(?:when|while) (?:doing so|it does|you do)",
+    r"while (?:@ is )?empowered",
+    r"then",
+)
 def _if_so(scope: Scope, _: re.Match[str]) -> None:
     scope.inherit()
 
@@ -261,7 +270,7 @@ def _if_so(scope: Scope, _: re.Match[str]) -> None:
     r"(?:when|while) resolving #\d+",
 )
 def _for_the_phase(scope: Scope, _: re.Match[str]) -> None:
-    if not scope.trailing:
+    if not scope.trailing and not scope.frame:
         scope.inherit()
 
 
@@ -270,13 +279,14 @@ def _for_the_phase(scope: Scope, _: re.Match[str]) -> None:
     r"(?:turn|battle round|battle|(?:command|movement|shooting|fight) phase)"
 )
 def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
-    if not scope.trailing:
+    if not scope.trailing and not scope.frame:
         scope.inherit()
     scope.timing.phase, scope.timing.own_turn = None, False
 
 
 @CONDITIONS(
-    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase and)(?P<whose>your opponent's|your|the|each|any|a|either"
+    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase and)(?P<whose>your opponent's"
+    r"|your|the|each|any|a|either"
     r" player's|each of your)"
     r" (?:(?P<step>command|movement|shooting|charge|fight) )?phases?",
     r"at the (?:start|end) of (?:the|each|your|any)(?: first)? (?:battle round|battle|turn)"
@@ -316,10 +326,15 @@ def _selected(scope: Scope, found: re.Match[str]) -> None:
 )
 def _afterwards(scope: Scope, found: re.Match[str]) -> None:
     """The unit's own attacks are over, so what follows is for other units or a later phase."""
+    if found[0].endswith(("has shot", "has fought")) and not scope.timing.phase:
+        scope.timing = Timing("shooting" if found[0].endswith("shot") else "melee")
     scope.require(ask(scope, found[0]))
 
 
-@CONDITIONS(r"<who> (?:is|becomes) (?P<state>[a-z-]+)(?=(?: until [a-z' ]+)?\.(?: ¶)? \(?while @ is (?P=state),)")
+@CONDITIONS(
+    r"<who> (?:is|becomes) (?P<state>[a-z-]+)(?=(?: until [a-z' ]+)?\.(?: ¶)? \(?while @ is "
+    r"(?P=state),)"
+)
 def _put_in_a_state(scope: Scope, found: re.Match[str]) -> None:
     """That enemy unit is suppressed. While a unit is suppressed, …"""
     scope.topic = scope.bring_up(scope.party(found["who"]))
@@ -344,7 +359,11 @@ def _but_not_those(scope: Scope, found: re.Match[str]) -> None:
     subject = scope.current()
     if not (subject.by and subject.by.reach) or not (subject.at or "attacks that" in found[0]):
         raise UnreadError
-    keywords = scope.tokens.models(found["kind"]).keywords if found["kind"] else alternatives(found["name"])
+    keywords = (
+        scope.tokens.models(found["kind"]).keywords
+        if found["kind"]
+        else alternatives(found["name"])
+    )
     scope.narrow(Condition(Check.ENEMY, keywords, negated=True))
 
 

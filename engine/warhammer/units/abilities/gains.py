@@ -115,6 +115,9 @@ def _set(scope: Scope, found: re.Match[str]) -> None:
 
 
 def _cancel_one_attack(scope: Scope) -> None:
+    """Once, and only after the save: one used before it would be spent on attacks that are saved."""
+    if "saving throw" not in scope.tokens.text:
+        raise UnreadError
     if not any(words.startswith(("once per", "the first time")) for _, words, _ in scope.frame):
         raise UnreadError
     if scope.give("ignore one failed save").side != "defender":
@@ -243,7 +246,8 @@ def _critical_ap(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    rf"(?:each time you (?:target|select) <who> (?:with|for) the fire overwatch stratagem, (?:while resolving that"
+    rf"(?:each time you (?:target|select) <who> (?:with|for) the fire overwatch stratagem, "
+    rf"(?:while resolving that"
     rf" stratagem, )?)"
     rf"hits are scored on {_UNMODIFIED}hit rolls of (?P<on>\d)\+(?: (?:while|when) resolving that"
     rf" stratagem)?",
@@ -328,7 +332,8 @@ def _no_cover(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    r"(?:and )?roll (?P<dice>one|two|three|six|eight|\d+) ?d6(?P<each> for each <who>(?: that is within"
+    r"(?:and )?roll (?P<dice>one|two|three|six|eight|\d+) ?d6(?P<each> for each <who>(?: that is"
+    r" within"
     r" engagement range of @)?)?"
     r": (?:for each|on a) (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36](?:\+\d)?) mortal wounds?"
     r"(?: \(to a maximum of (?P<most>\d+) mortal wounds\))?"
@@ -347,7 +352,9 @@ def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
     if not (phase := "melee" if charged else scope.before[1].phase or scope.timing.phase):
         raise UnreadError
     scope.speak_of(Subject(by=by, at=at, phase=phase))
-    dice = {"one": 1, "two": 2, "three": 3, "six": 6, "eight": 8}.get(found["dice"]) or int(found["dice"])
+    dice = {"one": 1, "two": 2, "three": 3, "six": 6, "eight": 8}.get(found["dice"]) or int(
+        found["dice"]
+    )
     most = f" max {found['most']}" if found["most"] else ""
     modifier = f"{dice} dice for {found['wounds']} mortal wounds on {found['on']}+{most}"
     scope.give(modifier, "attack", Adjustment("for each model") if found["each"] else None)
@@ -374,13 +381,14 @@ _TESTS = r"(?:advance|charge|battle-shock|leadership|desperate escape|hazardous)
     r"@ cannot be selected to fall back",
     rf"@ loses the {_CORE} keyword",
     r"@ is no longer battle-shocked",
-    r"you can ignore any or all modifiers to its move characteristic and/or to any advance or charge rolls made for it",
+    r"you can ignore any or all modifiers to its move characteristic and/or to any advance or"
+    r" charge rolls made for it",
 )
 def _no_odds(scope: Scope, found: re.Match[str]) -> None:
     """Understood, and nothing to an attack. Any condition that trails it is its own."""
     if who := re.match(r"@\d+", found[0]):
         scope.topic = scope.party(who[0])
-    scope.open, scope.trailing, scope.said_something = [], True, True
+    scope.open, scope.trailing, scope.said_something, scope.owed = [], True, True, False
 
 
 @GAINS(
@@ -402,6 +410,8 @@ def _instead(scope: Scope, _: re.Match[str]) -> None:
         raise UnreadError
     for draft in scope.open:
         draft.replaces = True
+        if len(scope.drafts) > len(scope.open):
+            draft.conditions += scope.before[0]
 
 
 @GAINS(r"as well|also|in addition|you can(?= change| add)|\(?to a minimum of 1\)?|\(rounding up\)")

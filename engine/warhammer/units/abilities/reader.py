@@ -16,9 +16,9 @@ from engine.warhammer.units.effects import Check, Condition, Effect
 
 # Who may take an enhancement is settled when the list is made.
 _ONLY = re.compile(r"[^.:|¶]{0,160}? only(?: \(excluding[^()]*\))?\.(?: ¶)? ?")
-_JOINT = re.compile(
-    rf" ?(?:(?P<mark>[,;.:(){ITEM}{PARAGRAPH}])|and\b|but\b|(?P<or>or:))"
-)
+_JOINT = re.compile(rf" ?(?:(?P<mark>[,;.:(){ITEM}{PARAGRAPH}])|and\b|but\b|(?P<or>or:))")
+# After a comma, yet about the effect before it.
+_AFTERTHOUGHT = re.compile(r" as well| (?:if|while|provided) [^,.;:]*(?:\.|$|, and )")
 _PHASE_WORDS = {None: "", "melee": " in melee", "shooting": " when shooting"}
 _NOT_OVERWATCH = Condition(Check.SITUATION, "overwatch", negated=True)
 _LONGEST = 1500  # characters; longer rules are never in the grammar's reach
@@ -59,7 +59,9 @@ class _Reader:
             else:
                 raise UnreadError(self.scope.tokens.spelled(self.text[at:]))
         self._end_sentence()
-        if self.scope.frame != (self.heading.frame if self.heading else ()):  # on nothing
+        if self.scope.owed or self.scope.frame != (
+            self.heading.frame if self.heading else ()
+        ):  # on nothing
             raise UnreadError("")
 
     def _phrase(self, at: int) -> int | None:
@@ -110,19 +112,25 @@ class _Reader:
                 scope.frame, scope.timing = self.heading.frame, self.heading.timing
         elif mark == ".":
             self._end_sentence()
-        else:
+        elif mark == ";":
+            scope.open, scope.trailing = [], False
+        elif mark != "," or not _AFTERTHOUGHT.match(self.text, joint.end()):
             scope.trailing = False
 
     def _back_to(self, heading: Scope) -> None:
+        if self.scope.owed and self.scope.frame != heading.frame:
+            raise UnreadError("")
         self.scope = replace(heading, drafts=self.scope.drafts, open=[])
 
     def _end_sentence(self) -> None:
         """A sentence that gave nothing was all conditions, and they hold for the next."""
         scope = self.scope
-        if scope.subject:
-            scope.subject = scope.subject._replace(
-                conditions=(*scope.frame, *scope.subject.conditions)
-            )
+        if scope.said_something and scope.owed:
+            raise UnreadError("")
+        if subject := scope.subject:  # the next sentence may go on about it
+            conditions = (*scope.frame, *subject.conditions)
+            phase = subject.phase or (scope.timing.phase if scope.said_something else None)
+            scope.subject = subject._replace(conditions=conditions, phase=phase)
         if scope.frame or scope.said_something:
             scope.before = scope.frame, scope.timing
         if scope.said_something:

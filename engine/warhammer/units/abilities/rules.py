@@ -24,7 +24,7 @@ _ROLLS = (Rule.HIT, Rule.WOUND)
 @lru_cache(maxsize=8192)
 def read_rule(prose: Prose) -> UnitRule:
     """A rule with neither effects nor anything unread has no bearing on an attack."""
-    name = prose.name.strip("* ")
+    name = re.sub(r"^\d\. ", "", prose.name.strip("* "))
     if _is_in_the_stats(name, prose.text):
         return UnitRule(name, prose.kind)
     if written := written_rules().get(fingerprint(prose.text)):
@@ -39,7 +39,7 @@ def read_rule(prose: Prose) -> UnitRule:
     except UnreadError:
         return UnitRule(name, prose.kind, unread=unread)
     effects = tuple(
-        replace(each, option=f"{name} {each.option.title()}") if each.option else each
+        replace(each, option=f"{name} for {each.option}") if each.option else each
         for each in effects
     )
     return UnitRule(name, prose.kind, _as_stored(effects, prose), one_option=True)
@@ -68,7 +68,7 @@ def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
         if prose.in_profiles and not _waits(effect):
             modifiers = tuple(each for each in effect.modifiers if not _is_printed(each))
             effect = replace(effect, modifiers=modifiers, adjustment=None)
-        if choice := effect.option or (prose.name if prose.choice_of else ""):
+        if choice := effect.option or ("it" if prose.choice_of else ""):
             chosen = Condition(Check.ASK, f"you choose {choice}")
             effect = replace(effect, conditions=(*effect.conditions, chosen))
         if effect.modifiers or effect.adjustment:

@@ -75,6 +75,8 @@ class Scope:
     drafts: list[Draft] = field(default_factory=list)
     open: list[Draft] = field(default_factory=list)  # those that a trailing condition is for
     trailing: bool = False  # an effect was just read, with no comma since
+    qualified: bool = False  # the open effects have had a trailing condition, so take no more
+    owed: bool = False  # a condition is waiting for its effect
     that: Party | None = None  # the last to be brought up
     friend: Party | None = None
     enemy: Party | None = None
@@ -97,8 +99,9 @@ class Scope:
         if self.trailing:
             for draft in self.open:
                 draft.conditions += conditions
+            self.qualified = True
         else:
-            self.frame += conditions
+            self.frame, self.open, self.owed = self.frame + conditions, [], True
 
     def test(self, test: str = "", phase: Phase | None = None) -> None:
         """Limit the effects to some attacks."""
@@ -106,7 +109,9 @@ class Scope:
         if self.trailing:
             for draft in self.open:
                 draft.tests, draft.phase = draft.tests + tests, one_phase(draft.phase, phase)
+            self.qualified = True
             return
+        self.open, self.owed = [], True
         subject = self.current()
         self.subject = subject._replace(
             tests=subject.tests + tests, phase=one_phase(subject.phase, phase)
@@ -117,6 +122,7 @@ class Scope:
         if self.trailing or self.subject is None:
             self.require(*conditions)
         else:
+            self.open, self.owed = [], True
             self.subject = self.subject._replace(conditions=self.subject.conditions + conditions)
 
     def inherit(self) -> None:
@@ -198,7 +204,8 @@ class Scope:
             adjustment,
         )
         self.drafts.append(draft)
-        self.open.append(draft)
+        self.open = [draft] if self.qualified else [*self.open, draft]
+        self.qualified = self.owed = False
         self.trailing, self.said_something, self.fresh = True, True, False
         return draft
 
@@ -206,7 +213,9 @@ class Scope:
         if noun.within:
             whole = self._party(noun.within, unsaid)
             if noun.other:  # not the bearer, but the rest of its unit
-                whole = whole._replace(conditions=(*whole.conditions, Condition(Check.BEARER, negated=True)))
+                whole = whole._replace(
+                    conditions=(*whole.conditions, Condition(Check.BEARER, negated=True))
+                )
             return whole._replace(conditions=whole.conditions + _kinds(noun, whole, Check.MODEL))
         if noun.unit_of:
             owner = self._party(noun.unit_of, unsaid)
@@ -226,15 +235,18 @@ class Scope:
                 raise UnreadError
             if self.leader and noun.head == "model" and noun.side != "it" and known.reach:
                 return known._replace(conditions=(*known.conditions, self.leader))
-            return known._replace(
-                conditions=known.conditions + _kinds(replace(noun, keywords=""), known, Check.MODEL)
-            )
+            narrower = _kinds(noun, known, Check.MODEL if noun.head == "model" else Check.UNIT)
+            said = "/".join(c.words for c in known.conditions if c.check is not Check.ASK)
+            new = tuple(each for each in narrower if each.words not in said or each.negated)
+            return known._replace(conditions=known.conditions + new)
         side = noun.side or unsaid or ("friendly" if self.army_wide and noun.keywords else "")
         if not side:
             raise UnreadError
         party = Party(Reach.ARMY if side == "friendly" else None)
         kinds = _kinds(noun, party, Check.MODEL if noun.head == "model" else Check.UNIT)
-        if noun.other and party.reach:
+        if noun.other and not party.reach:  # other than some that were spoken of
+            raise UnreadError
+        if noun.other:
             kinds += (Condition(Check.OWN_UNIT, negated=True),)
         return party._replace(conditions=kinds)
 
@@ -252,5 +264,5 @@ def _kinds(noun: Models, party: Party, check: Check) -> Conditions:
 
 
 def _weapon_conditions(arms: Arms) -> Conditions:
-    wanted = ((arms.name, False), (arms.excluded, True))
+    wanted = ((arms.name.replace("pistols", "pistol"), False), (arms.excluded, True))
     return tuple(Condition(Check.WEAPON, words, negated) for words, negated in wanted if words)

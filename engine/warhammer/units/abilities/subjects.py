@@ -23,7 +23,10 @@ def phase_of(found: re.Match[str]) -> Phase | None:
     return _PHASES.get(found["phase"] or "")
 
 
-@SUBJECTS(rf"{_EACH_TIME} <by>(?P<which> that disembarked from @ this turn| affected by this ability)? makes? {_AN_ATTACK}")
+@SUBJECTS(
+    rf"{_EACH_TIME} <by>(?P<which> that disembarked from @ this turn| affected by this ability)?"
+    rf" makes? {_AN_ATTACK}"
+)
 def _makes_an_attack(scope: Scope, found: re.Match[str]) -> None:
     """Each time a model in this unit makes a melee attack"""
     if found["weak"]:
@@ -90,6 +93,8 @@ def _aimed_at(scope: Scope, found: re.Match[str]) -> None:
         or (subject.holder and not scope.trailing)
     ):
         raise UnreadError
+    if "visible" in scope.tokens.models(found["at"]).words:
+        at = at._replace(conditions=(*at.conditions, Condition(Check.SITUATION, "unseen", True)))
     if scope.trailing:
         if at.reach:
             raise UnreadError

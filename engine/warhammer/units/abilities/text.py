@@ -29,6 +29,7 @@ _SPELLINGS = (
     (r"\bengagment\b", "engagement"),
     (r"\bfeel not pain\b", "feel no pain"),
     (r"\bmodel's in\b", "models in"),
+    (r"\btitianic\b", "titanic"),
     (r"\barmor\b", "armour"),
     (r"\binsv\b", "invulnerable save"),
     (r"\bhalf strength\b", "half-strength"),
@@ -41,7 +42,7 @@ _SPELLINGS = (
 
 _PLAYED_OUT = re.compile(  # mentions of attacks that change no odds
     r"""
-    \[(?:assault|pistol|close-quarters)\] | (?:starting|half)[ -]strength
+    \[(?:assault|pistol|close-quarters|one\ shot)\] | (?:starting|half)[ -]strength
     | deadly\ demise | (?:hazardous|battle-shock|leadership)\ (?:test|roll)
     """,
     re.VERBOSE,

@@ -11,7 +11,7 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from engine.warhammer.notation.abilities import parse_modifiers
-from engine.warhammer.units.effects import Adjustment, Check, Condition, Effect, Reach, Side
+from engine.warhammer.units.effects import Check, Condition, Effect, Reach, Side
 
 _SIDES: dict[str, Side] = {"attack": "attacker", "defence": "defender"}
 
@@ -20,7 +20,7 @@ class Written(NamedTuple):
     name: str
     effects: tuple[Effect, ...]
     one_option: bool
-    in_part: bool  # some of the rule bears on attacks, and is left out
+    in_part: bool
 
 
 @cache
@@ -28,7 +28,7 @@ def written_rules() -> Mapping[str, Written]:
     """By fingerprint."""
     table = tomllib.loads(resources.files(__package__).joinpath("written.toml").read_text("utf-8"))
     rules = {}
-    for entry in table.get("rule", ()):
+    for entry in table["rule"]:
         shared = entry.get("if", [])
         effects = tuple(each for row in entry["effects"] for each in _effects(row, shared))
         rule = Written(entry["name"], effects, entry.get("one", False), entry.get("part", False))
@@ -49,7 +49,3 @@ def _effects(row: Mapping[str, Any], shared: list[str]) -> Iterator[Effect]:
     for key, side in _SIDES.items():
         if key in row:
             yield Effect(side, reach, parse_modifiers(row[key]), conditions, None, option, replaces)
-    if "wounds" in row:
-        yield Effect(
-            "defender", reach, (), conditions, Adjustment("add wounds", row["wounds"]), option
-        )
