@@ -115,7 +115,7 @@ def _set(scope: Scope, found: re.Match[str]) -> None:
 
 
 def _cancel_one_attack(scope: Scope) -> None:
-    """Once, and only after the save: one used before it would be spent on attacks that are saved."""
+    """Once, and only after the save: used before it, it may go on an attack that is saved."""
     if "saving throw" not in scope.tokens.text:
         raise UnreadError
     if not any(words.startswith(("once per", "the first time")) for _, words, _ in scope.frame):

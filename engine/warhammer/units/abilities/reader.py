@@ -94,28 +94,30 @@ class _Reader:
             if not scope.drafts:
                 raise UnreadError("or")
             self.choosing, self.item_start = True, len(scope.drafts) - 1
-        elif mark == ITEM or (mark == PARAGRAPH and self.unmarked):
-            if self.heading is None:
-                self.heading = replace(scope, open=[], trailing=False)
-            self._back_to(self.heading)
-        elif mark == PARAGRAPH and self.text[: joint.start()].rstrip()[-1:] != ":":
-            if self.heading and scope.frame == self.heading.frame:
-                scope.frame, scope.timing = (), Timing()
-            self.heading = None
-            self._end_sentence()
-        elif mark == PARAGRAPH:  # a list with no bullets
-            self.heading = replace(scope, open=[], trailing=False)
-            self.unmarked = True
-        elif mark == "." and self.heading:
-            self._end_sentence()
-            if not scope.frame:
-                scope.frame, scope.timing = self.heading.frame, self.heading.timing
+        elif mark in (ITEM, PARAGRAPH):
+            self._new_line(mark, after_colon=self.text[: joint.start()].rstrip().endswith(":"))
         elif mark == ".":
             self._end_sentence()
+            if self.heading and not scope.frame:
+                scope.frame, scope.timing = self.heading.frame, self.heading.timing
         elif mark == ";":
             scope.open, scope.trailing = [], False
         elif mark != "," or not _AFTERTHOUGHT.match(self.text, joint.end()):
             scope.trailing = False
+
+    def _new_line(self, mark: str, *, after_colon: bool) -> None:
+        """Each item of a list starts again from the words that led up to the list."""
+        scope = self.scope
+        if mark == PARAGRAPH and not after_colon and not self.unmarked:
+            if self.heading and scope.frame == self.heading.frame:
+                scope.frame, scope.timing = (), Timing()
+            self.heading = None
+            self._end_sentence()
+            return
+        if self.heading is None:
+            self.heading = replace(scope, open=[], trailing=False)
+            self.unmarked = mark == PARAGRAPH
+        self._back_to(self.heading)
 
     def _back_to(self, heading: Scope) -> None:
         if self.scope.owed and self.scope.frame != heading.frame:

@@ -258,6 +258,8 @@ def one_phase(first: Phase | None, second: Phase | None) -> Phase | None:
 
 
 def _kinds(noun: Models, party: Party, check: Check) -> Conditions:
+    if noun.keywords == "bodyguard" and check is Check.MODEL:
+        return (Condition(Check.BEARER, negated=True), Condition(check, "character", negated=True))
     check = check if party.reach else Check.ENEMY
     wanted = ((noun.keywords, False), (noun.excluded, True))
     return tuple(Condition(check, words, negated) for words, negated in wanted if words)
