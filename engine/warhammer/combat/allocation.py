@@ -12,36 +12,28 @@ a matrix in it. Work stops once more dice would change nothing, so it grows no f
 number of attacks.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.warhammer.combat.counts import (
-    Chances,
-    Counts,
-    Means,
-    Terms,
-    Volley,
-    loss,
-    means,
-    rerolled_means,
-    terms,
-    wound_counts,
-)
+from engine.warhammer.combat.chances import Chances, Terms, loss, terms
+from engine.warhammer.combat.counts import Counts, wound_counts
 from engine.warhammer.combat.editions import Edition
 from engine.warhammer.combat.rolls import (
     AttackProfile,
     HitAndWound,
     Pool,
-    SpareRerolls,
+    Spares,
     Spent,
     Strike,
     spend,
 )
 from engine.warhammer.combat.states import Matrix, SaveDie, StateSpace, Tallies, step
+from engine.warhammer.combat.volleys import Means, Volley, added_means, means
+from engine.warhammer.profiles import Rule
 
 Move: TypeAlias = Callable[[Chances], Chances]
 
@@ -49,7 +41,7 @@ _BLOCK = 32  # dice between looks at whether anything still changes, as a look c
 _CELLS = 1_000_000  # the most numbers to hold for one batch of rows: 8 MB
 _SETTLED = 1e-12  # a relative change that is only rounding
 _NEGLIGIBLE = 1e-17  # and an absolute one
-_NO_SPARES = SpareRerolls()
+_NO_SPARES = Spares()
 _NOTHING_SPENT: Spent = frozenset()
 
 
@@ -178,18 +170,26 @@ class _Case(NamedTuple):
     spent: Spent
 
 
-def _parts(pool: Pool, case: _Case) -> Iterator[tuple[Volley, Spent]]:
-    """The pool's results split by the spare re-rolls that they use, with what is then spent."""
-    spare = pool.profile.spare
-    by_hit: list[tuple[bool | None, Spent]] = [(None, case.spent)]
-    if after := spend(spare.hit, case.spent):
-        by_hit = [(False, case.spent), (True, after)]
-    for hit, spent in by_hit:
-        if after := spend(spare.wound, spent):
-            yield Volley(case.rolls, pool.shots, hit, False), spent
-            yield Volley(case.rolls, pool.shots, hit, True), after
-        else:
-            yield Volley(case.rolls, pool.shots, hit), spent
+def _parts(pool: Pool, case: _Case) -> list[tuple[Volley, Spent]]:
+    """The pool's results split by the one-use rules that they use, with what is then spent."""
+    spare, parts = pool.profile.spare, [(Volley(case.rolls, pool.shots), case.spent)]
+    if not spare.before_saves:
+        return parts
+    for use, rules in (
+        ("six_to_hit", spare.six(Rule.SIX_TO_HIT)),
+        ("rerolls_hit", spare.hit),
+        ("six_to_wound", spare.six(Rule.SIX_TO_WOUND)),
+        ("rerolls_wound", spare.wound),
+    ):
+        whole, parts = parts, []
+        for volley, spent in whole:
+            if not (after := spend(rules, spent)):
+                parts.append((volley, spent))
+                continue
+            parts.append((volley.using(use, True), after))
+            if use != "six_to_hit":  # there is always a first hit roll
+                parts.append((volley.using(use, False), spent))
+    return parts
 
 
 class _Firing(NamedTuple):
@@ -228,7 +228,7 @@ class _Firing(NamedTuple):
         case, mean = self.case, means(self.case.rolls, self.pool.shots)
         for volley, spent in _parts(self.pool, case):
             if spent != case.spent:
-                mean = Means(*np.add(mean, rerolled_means(volley)).tolist())
+                mean = Means(*np.add(mean, added_means(volley)).tolist())
         return np.array(tallies(self.pool.profile, case.rolls, mean, case.keeps))
 
     def _resolve(self, rows: Chances, saves: tuple[Band, ...], counts: Counts) -> Chances:
@@ -293,13 +293,13 @@ def _cases(
     profile, last = pool.profile, len(pool.profile.rolls) - 1
     keeps = [strike.save_keeps if edition.pools_saves else None for strike in profile.ordinary]
     same_for_all = profile.rolls.count(profile.rolls[0]) == keeps.count(keeps[0]) == last + 1
-    if same_for_all and not (profile.precision or profile.spare.hit or profile.spare.wound):
+    if same_for_all and not (profile.precision or profile.spare.before_saves):
         return {_Case(profile.rolls[0], keeps[0], 0, _NOTHING_SPENT): slice(space.size)}
     leading = np.minimum(space.next_model(0).group, last).tolist()
     picked = picked_out(profile, space, edition)
     victims = {each: np.minimum(space.next_model(each).group, last) for each in set(picked)}
     first_alike = [profile.rolls.index(each) for each in profile.rolls]
-    by_layer = profile.spare.hit or profile.spare.wound
+    by_layer = profile.spare.before_saves
     found: dict[tuple[int, int | None, int, int], list[int]] = {}
     for column in np.flatnonzero(rows[:, : space.size].any(axis=0)).tolist():
         layer, state = divmod(column, space.layer_size)

@@ -10,22 +10,21 @@ import numpy as np
 
 from engine.dice import Distribution
 from engine.warhammer.combat.allocation import fire, mortal_wound, picked_out, repeated, tallies
-from engine.warhammer.combat.counts import (
+from engine.warhammer.combat.chances import (
     Chances,
     Points,
-    Volley,
-    coefficients,
     loss,
     mean_of,
-    means,
     mortal_terms,
     power_series,
     terms,
 )
+from engine.warhammer.combat.counts import coefficients
 from engine.warhammer.combat.outcome import Losses, MeanLosses, Result, Steps
 from engine.warhammer.combat.plan import STEPS, AttackPlan
 from engine.warhammer.combat.rolls import MortalWounds, Pool, Strike
 from engine.warhammer.combat.states import GroupShape, StateSpace, Tallies, shape_of, state_space
+from engine.warhammer.combat.volleys import Volley, means
 from engine.warhammer.modifiers.row import Step
 from engine.warhammer.profiles import NO_SAVE
 
@@ -115,7 +114,7 @@ def _after_best_dice(plan: AttackPlan, space: StateSpace) -> int:
 
 
 def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
-    """The states after the worst dice and after the best."""
+    """The states after the worst dice, even a die that is set to a 6, and after the best."""
     worst, best = 0, _after_best_dice(plan, space)
     for extra in plan.mortal_wounds:
         certain = [int(strike.damage.feel_no_pain == NO_SAVE) for strike in extra.strikes]

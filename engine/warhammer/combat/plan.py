@@ -7,7 +7,7 @@ from functools import cached_property
 
 from engine import InputError
 from engine.warhammer.combat.editions import Edition, edition_numbered
-from engine.warhammer.combat.rolls import AttackProfile, MortalWounds, Pool, Shots, SpareRerolls
+from engine.warhammer.combat.rolls import AttackProfile, MortalWounds, Pool, Shots, Spares
 from engine.warhammer.combat.sequence import AimedWeapon, aim
 from engine.warhammer.modifiers.row import Step
 from engine.warhammer.profiles import Modifiers, Phase, Rule, Target, Weapon
@@ -112,7 +112,7 @@ def _holding(pool: Pool, step: Step) -> Pool:
         each: tuple(rule for rule in getattr(spare, each) if rule.row.rerolls_one[-1] == each)
         for each in STEPS[: STEPS.index(step)]
     }
-    held = SpareRerolls(**(spare._asdict() | early))
+    held = Spares(**(spare._asdict() | early))
     return Pool(pool.profile._replace(spare=held), pool.shots)
 
 

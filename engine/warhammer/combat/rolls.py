@@ -42,6 +42,9 @@ class DieTest(NamedTuple):
         return DieTest(self.needs, self.critical)
 
 
+A_SIX = DieTest(needs=1, critical=1)  # a die that is not rolled, but set
+
+
 class WoundRoll(NamedTuple):
     """The roll that a weapon needs, with the `chance` that a random S calls for it."""
 
@@ -86,6 +89,11 @@ class Damage(NamedTuple):
             rolled = (rolled + 1) // 2
         return rolled - self.minus
 
+    def with_a_six(self) -> "Damage":
+        """The same, when one of its dice is set to its best face."""
+        plus, dice, sides = self.roll.plus, self.roll.dice, self.roll.sides
+        return self._replace(roll=Roll(plus + sides, dice - 1, sides), keeps=0, worth_keeping=0)
+
     @property
     def most(self) -> int:
         return max(1, self.modified(self.roll.most, self.melta.most))
@@ -112,13 +120,22 @@ class Strike(NamedTuple):
         return DieTest(needs, keeps=self.save_keeps if keeps is None else keeps).fails
 
 
-class SpareRerolls(NamedTuple):
-    """For each step, the one-use rules that may re-roll one of its dice, in the order spent."""
+class Spares(NamedTuple):
+    """One-use rules. For each step, those that may re-roll one of its dice, in the order spent."""
 
     hit: tuple[Rule, ...] = ()
     wound: tuple[Rule, ...] = ()
     damage: tuple[Rule, ...] = ()
     save: tuple[Rule, ...] = ()
+    sixes: tuple[Rule, ...] = ()  # those that make a step's first die a 6
+
+    def six(self, rule: Rule) -> tuple[Rule, ...]:
+        return (rule,) if rule in self.sixes else ()
+
+    @property
+    def before_saves(self) -> bool:
+        """Whether any is spent on a hit or wound roll."""
+        return bool(self.hit or self.wound or {*self.sixes} - {Rule.SIX_FOR_DAMAGE})
 
 
 def spend(rules: tuple[Rule, ...], spent: Spent) -> Spent | None:
@@ -141,7 +158,7 @@ class AttackProfile(NamedTuple):
     mortals_per_critical_wound: Roll
     mortals_per_critical_hit: Roll
     precision: bool
-    spare: SpareRerolls
+    spare: Spares
 
     @property
     def has_mortals(self) -> bool:

@@ -7,7 +7,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.warhammer.combat.counts import terms
+from engine.warhammer.combat.chances import terms
 from engine.warhammer.combat.editions import Edition, edition_numbered
 from engine.warhammer.combat.rolls import (
     NO_REROLL,
@@ -18,7 +18,7 @@ from engine.warhammer.combat.rolls import (
     MortalWounds,
     Pool,
     Shots,
-    SpareRerolls,
+    Spares,
     Strike,
     WoundRoll,
 )
@@ -45,14 +45,15 @@ from engine.warhammer.profiles import (
 _HIT_REROLLS = (Rule.REROLL_HIT_ONES, Rule.REROLL_HITS, Rule.FISH_FOR_HITS)
 _WOUND_REROLLS = (Rule.REROLL_WOUND_ONES, Rule.REROLL_WOUNDS, Rule.FISH_FOR_WOUNDS)
 _SPARE_REROLLS = tuple(rule for rule in Rule if rule.row.rerolls_one)
-_ONE_USE_REROLLS = frozenset({*_SPARE_REROLLS, Rule.REROLL_ONE_SAVE})
+_SIXES = (Rule.SIX_TO_HIT, Rule.SIX_TO_WOUND, Rule.SIX_FOR_DAMAGE)
+_SPARES = frozenset({*_SPARE_REROLLS, *_SIXES, Rule.REROLL_ONE_SAVE})
 _IGNORE_HIT_PENALTIES = (Rule.PSYCHIC, Rule.IGNORE_HIT_MODIFIERS, Rule.IGNORE_MODIFIERS)
 _DAMAGE_REROLLS = (Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, *_SPARE_REROLLS)
 _CONVERSION_CRITICAL = 4
 _SPOTTED_HITS_ON = 4
 _TIE = 1e-12  # rounding must not decide whether to take a lethal hit
 _ONE = Roll(1)
-_NO_SPARES = SpareRerolls()
+_NO_SPARES = Spares()
 
 
 class AimedWeapon(NamedTuple):
@@ -98,7 +99,7 @@ def _hit_modifiers(rules: InForce, edition: Edition) -> tuple[int, int]:
         better -= 1
     if Rule.STEALTH in rules and not edition.stealth_gives_cover:
         modifier -= 1
-    if Rule.UNSEEN in rules:
+    if Rule.UNSEEN in rules and Rule.IGNORE_HIT_ROLL_MODIFIERS not in rules:
         modifier += edition.unseen_hit_modifier
     return better, modifier
 
@@ -217,11 +218,9 @@ def _takes_lethal(wound: DieTest, ordinary: Strike, critical: Strike, edition: E
     return plain * fails + special * critical.fails(critical.save) <= fails + _TIE
 
 
-def _spare_rerolls(
-    rules: InForce, rolls: tuple[HitAndWound, ...], strikes: tuple[Strike, ...]
-) -> SpareRerolls:
-    """The one-use re-rolls, at each step that has a die which nothing else re-rolls."""
-    if rules.keys().isdisjoint(_ONE_USE_REROLLS):
+def _spares(rules: InForce, rolls: tuple[HitAndWound, ...], strikes: tuple[Strike, ...]) -> Spares:
+    """The one-use rules, at each step that has a die which nothing else re-rolls."""
+    if rules.keys().isdisjoint(_SPARES):
         return _NO_SPARES
     hit, wounds = rolls[0].hit, [each.wound_rolls for each in rolls]
     one_strength = all(len(each) == 1 for each in wounds)  # or whose die it is would matter
@@ -241,7 +240,11 @@ def _spare_rerolls(
         for step, is_open in open_steps.items()
     )
     saves = Rule.REROLL_ONE_SAVE in rules and any(each.can_reroll_one for each in strikes)
-    return SpareRerolls(*by_step)._replace(save=(Rule.REROLL_ONE_SAVE,) if saves else ())
+    has_die = (hit and one_strength, one_strength, any(each.damage.roll.dice for each in strikes))
+    sixes = (rule for rule, has in zip(_SIXES, has_die, strict=True) if has and rule in rules)
+    return Spares(*by_step)._replace(
+        save=(Rule.REROLL_ONE_SAVE,) if saves else (), sixes=tuple(sixes)
+    )
 
 
 def _profile(
@@ -296,7 +299,7 @@ def _profile(
         mortals_per_critical_wound=per_wound,
         mortals_per_critical_hit=per_hit,
         precision=precision,
-        spare=_spare_rerolls(rules, rolls, ordinary),
+        spare=_spares(rules, rolls, ordinary),
     )
 
 
@@ -322,9 +325,9 @@ def aim(
     edition_rules = edition_numbered(edition)
     situation = Situation(weapon, target, modifiers, edition_rules, phase)
     profile, unused = _profile(weapon, target, situation, edition_rules), situation.unused
-    if unspendable := (situation.rules.keys() & _ONE_USE_REROLLS):
+    if unspendable := (situation.rules.keys() & _SPARES):
         unspendable -= profile.one_use
-        why = "not with a random S" if situation.strength.dice else "no die is left to re-roll"
+        why = "not with a random S" if situation.strength.dice else "there is no die for it"
         theirs = (ability for group in target.groups for ability in group.abilities)
         for ability in (*weapon.abilities, *modifiers, *theirs):
             if ability.rule in unspendable:

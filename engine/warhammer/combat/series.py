@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import InputError
-from engine.warhammer.combat.counts import Chances
+from engine.warhammer.combat.chances import Chances
 from engine.warhammer.combat.exact import POSSIBLE, after_attack, extremes
 from engine.warhammer.combat.plan import MAX_STATES, AttackPlan
 from engine.warhammer.combat.rolls import Pool, Spent

@@ -22,7 +22,7 @@ from engine.warhammer.combat.rolls import (
     HitAndWound,
     MortalWounds,
     Pool,
-    SpareRerolls,
+    Spares,
     Strike,
     WoundRoll,
 )
@@ -36,7 +36,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 _DICE_AT_ONCE = 2_000_000  # keeps a batch's arrays to tens of MB
 _TRIALS_AT_ONCE = 25_000  # and each row of dice in the processor's cache
 _ENDLESS = 2**30  # the wounds of a model with no W
-_NO_SPARES = SpareRerolls()
+_NO_SPARES = Spares()
 # Measured against the time of one plain attack.
 _DAMAGE_DICE_PER_ATTACK = 8
 _COST_OF_WEAPON = 2  # for its own pool, and its own run alone
@@ -89,8 +89,14 @@ class _Dice:
             granted |= now
         return granted
 
-    def test(self, test: DieTest, counts: Counts, spare: tuple[Rule, ...]) -> tuple[Counts, Counts]:
+    def test(
+        self, test: DieTest, counts: Counts, spare: tuple[Rule, ...], six: tuple[Rule, ...]
+    ) -> tuple[Counts, Counts]:
         """The ordinary and the critical successes."""
+        if six:
+            sixes = self.spend(six, np.arange(len(counts)), counts > 0)
+            ordinary, criticals = self.test(test, counts - sixes, spare, ())
+            return ordinary, criticals + sixes
         dice = self.handful(counts)
         kept = _count(dice >= max(test.needs, test.keeps))
         criticals = _count(dice >= test.critical)
@@ -170,10 +176,14 @@ class _Batch:
         for (rolls, wound), attacks in self.attacks(pool).items():
             hits, critical_hits = attacks, np.zeros_like(attacks)
             if rolls.hit:
-                hits, critical_hits = self.dice.test(rolls.hit, attacks, spare.hit)
+                hits, critical_hits = self.dice.test(
+                    rolls.hit, attacks, spare.hit, spare.six(Rule.SIX_TO_HIT)
+                )
                 hits += critical_hits + self.dice.roll_each(rolls.sustained, critical_hits)
             lethal = critical_hits if wound.takes_lethal else np.zeros_like(attacks)
-            ordinary, criticals = self.dice.test(wound.test, hits - lethal, spare.wound)
+            ordinary, criticals = self.dice.test(
+                wound.test, hits - lethal, spare.wound, spare.six(Rule.SIX_TO_WOUND)
+            )
             totals += (ordinary + lethal, criticals, critical_hits)
             self.steps.update(attacks=int(attacks.sum()), hits=int(hits.sum()))
         self.steps["wounds"] += int(totals[:2].sum())
@@ -184,7 +194,7 @@ class _Batch:
         trials: Trials,
         picked: Trials | None,
         strikes: tuple[Strike, ...],
-        spare: SpareRerolls = _NO_SPARES,
+        spare: Spares = _NO_SPARES,
     ) -> None:
         """One unsaved attack in each of these trials."""
         places = self.queue(trials, picked)
@@ -204,11 +214,15 @@ class _Batch:
         self.model[dead] = self.next_of[self.model[dead]]
         self.left[dead] = self.wounds_of[self.model[dead]]
 
-    def damage(self, damage: Damage, trials: Trials, alive: Mask, spare: SpareRerolls) -> Counts:
+    def damage(self, damage: Damage, trials: Trials, alive: Mask, spare: Spares) -> Counts:
         rolled = self.dice.roll(damage.roll, len(trials))
+        is_set = np.zeros_like(alive)
+        if damage.roll.dice and (six := spare.six(Rule.SIX_FOR_DAMAGE)):
+            is_set = self.dice.spend(six, trials, alive)
+            rolled = self.dice.reroll(rolled, damage.with_a_six().roll, is_set)
         if damage.worth_keeping:
-            again = rolled < damage.keeps
-            low = alive & ~again & (rolled < damage.worth_keeping)
+            again = ~is_set & (rolled < damage.keeps)
+            low = alive & ~is_set & ~again & (rolled < damage.worth_keeping)
             again |= self.dice.spend(spare.damage, trials, low)
             rolled = self.dice.reroll(rolled, damage.roll, again)
         melta = self.dice.roll(damage.melta, len(trials))
@@ -237,7 +251,7 @@ class _Batch:
         trials: Trials,
         picked: Trials | None,
         strikes: tuple[Strike, ...],
-        spare: SpareRerolls,
+        spare: Spares,
     ) -> None:
         """One wound in each of these trials, with its save die."""
         victims = self.victims(trials, picked)
@@ -259,7 +273,7 @@ class _Batch:
         trials: Trials,
         victims: Trials,
         strikes: tuple[Strike, ...],
-        spare: SpareRerolls,
+        spare: Spares,
     ) -> Mask:
         """The saves that fail, after a fragile save or a single re-roll."""
         usual, failed = victims != self.nobody, dice < needs

@@ -29,11 +29,12 @@ _RELATIONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-_HIT_PENALTY = Kind.HIT_ROLL | Kind.HIT_MODIFIER
 _CANCELLERS = tuple(rule for rule in Rule if rule.row.because)
 _NOT_ALWAYS_THE_TARGETS = frozenset({Rule.STEALTH, Rule.DAMAGED})
-_DAMAGE_REROLLS = frozenset({Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, Rule.REROLL_ONE_DAMAGE})
-_WITH_OWN_DEMANDS = _DAMAGE_REROLLS | {
+_FOR_ROLLED_DAMAGE = frozenset(
+    {Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, Rule.REROLL_ONE_DAMAGE, Rule.SIX_FOR_DAMAGE}
+)
+_WITH_OWN_DEMANDS = _FOR_ROLLED_DAMAGE | {
     *(Rule.SPOTTED, Rule.BLAST, Rule.CLEAVE, Rule.PRECISION, Rule.REROLL_ATTACKS)
 }
 
@@ -254,7 +255,7 @@ class Situation:
             return Reason("needs a character with a bodyguard")
         if rule is Rule.REROLL_ATTACKS and not self._weapon.attacks.dice:
             return None if Rule.SET_ATTACKS in present else Reason("A is not rolled")
-        if rule in _DAMAGE_REROLLS and not self._weapon.damage.dice:
+        if rule in _FOR_ROLLED_DAMAGE and not self._weapon.damage.dice:
             return None if Rule.SET_DAMAGE in present else Reason("D is not rolled")
         return None
 
@@ -274,7 +275,8 @@ class Situation:
     def _kind(self, rule: Rule) -> Kind:
         """Cover and Stealth change their kind with the edition."""
         if rule is Rule.STEALTH and not self._edition.stealth_gives_cover:
-            return _HIT_PENALTY
+            return Rule.HIT.row.kind
         if rule in (Rule.COVER, Rule.STEALTH):
-            return Kind.COVER | _HIT_PENALTY if self._edition.cover_worsens_skill else Kind.COVER
+            worsens = self._edition.cover_worsens_skill
+            return Kind.COVER | Rule.SKILL.row.kind if worsens else Kind.COVER
         return rule.row.kind

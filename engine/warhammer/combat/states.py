@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.warhammer.combat.counts import Chances, Loss, loss, loss_with_spare_reroll
-from engine.warhammer.combat.rolls import SpareRerolls, Spent, Strike, spend
+from engine.warhammer.combat.chances import Chances, Loss, loss, loss_with_spare_reroll
+from engine.warhammer.combat.rolls import Spares, Spent, Strike, spend
 from engine.warhammer.profiles import Rule, Target
 
 Matrix: TypeAlias = Any  # dense or sparse; rows are multiplied by it
@@ -187,10 +187,10 @@ _UNHARMED = Loss((1.0,), 0, 0)
 
 
 def _results(
-    strike: Strike, die: SaveDie, spare: SpareRerolls, spent: Spent
+    strike: Strike, die: SaveDie, spare: Spares, spent: Spent
 ) -> tuple[float, list[_Result]]:
     """The chance that the save finally fails, and every way in which the wound can go."""
-    fails, before = die.fails, spent
+    fails, before, rolled = die.fails, spent, strike.damage.roll.dice
     results = []
     if strike.fragile_save and Rule.FRAGILE_SAVE not in spent:
         results.append(_Result(before, 1 - die.fails_fragile, _UNHARMED))
@@ -203,7 +203,9 @@ def _results(
             fails, spent = fails * again, after
     if strike.ignores_one and Rule.IGNORE_ONE_FAILED_SAVE not in spent:
         results.append(_Result(spent | {Rule.IGNORE_ONE_FAILED_SAVE}, fails, _UNHARMED))
-    elif strike.damage.roll.dice and (after := spend(spare.damage, spent)):
+    elif rolled and (after := spend(spare.six(Rule.SIX_FOR_DAMAGE), spent)):
+        results.append(_Result(after, fails, loss(strike.damage.with_a_six())))
+    elif rolled and (after := spend(spare.damage, spent)):
         stands, rerolled = loss_with_spare_reroll(strike.damage)
         results += [_Result(spent, fails, stands), _Result(after, fails, rerolled)]
     else:
@@ -212,7 +214,7 @@ def _results(
 
 
 def _tables(
-    strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...], spare: SpareRerolls, spent: Spent
+    strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...], spare: Spares, spent: Spent
 ) -> dict[Spent, list[list[float]]]:
     """For each layer that a wound may end in: a row for each group, and one for a dead unit.
 
@@ -245,7 +247,7 @@ def step(
     picked: int,
     strikes: tuple[Strike, ...],
     dice: tuple[SaveDie, ...],
-    spare: SpareRerolls,
+    spare: Spares,
 ) -> Matrix:
     """The matrix for one wound, whose save die each group fails with its chance in `dice`."""
     group, wounds_left, stride = space.next_model(picked)

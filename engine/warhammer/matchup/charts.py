@@ -70,7 +70,7 @@ def fire_plan_chart(plan: FirePlan) -> Chart:
         Bar(
             order.target.name,
             [order.points, order.target.points - order.points],
-            note=f"{chance(order.destroyed, places=0, brief=True)} dies",
+            note=f"{chance(order.destroyed, places=0, brief=True)} to die",
             figures=[f"{order.points:.0f}"],
         )
         for order in plan.orders

@@ -14,7 +14,7 @@ import numpy as np
 
 from engine import InputError
 from engine.common.numbers import check_range
-from engine.warhammer.combat.counts import Chances
+from engine.warhammer.combat.chances import Chances
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.series import shared_space, transitions
 from engine.warhammer.combat.states import shape_of

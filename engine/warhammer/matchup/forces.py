@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine import InputError
-from engine.warhammer.combat.counts import Chances
+from engine.warhammer.combat.chances import Chances
 from engine.warhammer.combat.states import StateSpace
 from engine.warhammer.units.defending import Lineup
 from engine.warhammer.units.engagement import as_target

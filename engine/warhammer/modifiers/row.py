@@ -24,7 +24,8 @@ class Kind(Flag):
 
     NONE = 0
     HIT_ROLL = auto()  # anything that needs one to be made
-    HIT_MODIFIER = auto()
+    HIT_MODIFIER = auto()  # to the roll, or to BS or WS
+    HIT_ROLL_MODIFIER = auto()  # to the roll itself
     HIT_REROLL = auto()
     CRITICAL_HIT = auto()
     WOUND_ROLL = auto()  # settled for each S and T that meet

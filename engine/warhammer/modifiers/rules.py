@@ -10,6 +10,7 @@ from engine.warhammer.modifiers import spelling as s
 from engine.warhammer.modifiers.row import Kind, Row, Value
 
 _AIM = Kind.HIT_ROLL | Kind.HIT_MODIFIER
+_ON_THE_DIE = _AIM | Kind.HIT_ROLL_MODIFIER
 _HIT_AGAIN = Kind.HIT_ROLL | Kind.HIT_REROLL
 _CRITICAL_HIT = Kind.HIT_ROLL | Kind.CRITICAL_HIT
 _WOUND_BETTER = Kind.WOUND_ROLL | Kind.WOUND_MODIFIER
@@ -68,7 +69,8 @@ class Rule(StrEnum):
     TWIN_LINKED = "Twin-linked", Row(kind=_WOUND_AGAIN)
 
     # Plus or minus
-    HIT = "to hit", Row(s.change(s.HIT), Value.CHANGE, kind=_AIM, offer=("+1 to hit", "-1 to hit"))
+    HIT = "to hit", Row(
+        s.change(s.HIT), Value.CHANGE, kind=_ON_THE_DIE, offer=("+1 to hit", "-1 to hit"))
     WOUND = "to wound", Row(
         s.change(s.WOUND), Value.CHANGE, kind=_WOUND_BETTER,
         offer=("+1 to wound", "-1 to wound", "-1 to wound if S>T"))
@@ -87,7 +89,7 @@ class Rule(StrEnum):
     TOUGHNESS = "T", Row(s.change(s.TOUGHNESS), Value.CHANGE, side="defender", personal=True)
     SAVE = "Sv", Row(
         s.change(s.SAVE), Value.CHANGE, written="Sv {better}", side="defender", personal=True)
-    DAMAGED = "damaged", Row(r"damaged(?:~(?:bracket|profile))?|bracketed", kind=_AIM)
+    DAMAGED = "damaged", Row(r"damaged(?:~(?:bracket|profile))?|bracketed", kind=_ON_THE_DIE)
 
     # Characteristics replaced, before any plus or minus
     SET_ATTACKS = "set A", Row(s.set_to(s.ATTACKS), Value.DICE, (1, 100))
@@ -128,6 +130,9 @@ class Rule(StrEnum):
     COMMAND_REROLL = "Command Re-roll", Row(
         rf"(?:a~)?(?:command|cp)~(?:re~roll|rr)|{s.REROLL}(?:one|a)~(?:die|dice)", one_use=True,
         rerolls_one=("hit", "wound", "damage"), offer=("command reroll",))
+    SIX_TO_HIT = "one hit roll is a 6", Row(s.one_is_six("hit"), kind=Kind.HIT_ROLL, one_use=True)
+    SIX_TO_WOUND = "one wound roll is a 6", Row(s.one_is_six("wound"), one_use=True)
+    SIX_FOR_DAMAGE = "one damage roll is a 6", Row(s.one_is_six("(?:damage|dmg)"), one_use=True)
     REROLL_ONE_SAVE = "re-roll one save", Row(
         s.reroll_one("sav(?:e|ing~throw)"), side="defender", one_use=True)
     IGNORE_ONE_FAILED_SAVE = "ignore one failed save", Row(
@@ -191,6 +196,8 @@ class Rule(StrEnum):
     IGNORE_HIT_MODIFIERS = "ignore hit modifiers", Row(
         s.ignore_modifiers(f"(?:hit|{s.SKILL})"), kind=Kind.HIT_ROLL, ignores=Kind.HIT_MODIFIER,
         because=_IGNORED)
+    IGNORE_HIT_ROLL_MODIFIERS = "ignore hit roll modifiers only", Row(
+        kind=Kind.HIT_ROLL, ignores=Kind.HIT_ROLL_MODIFIER, because=_IGNORED)
     IGNORE_WOUND_MODIFIERS = "ignore wound modifiers", Row(
         s.ignore_modifiers("wound"), ignores=Kind.WOUND_MODIFIER, because=_IGNORED)
     IGNORE_MODIFIERS = "ignore modifiers", Row(

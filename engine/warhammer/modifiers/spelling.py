@@ -60,6 +60,11 @@ def reroll_one(roll: str) -> str:
     return rf"{REROLL}{one}~(?:failed~)?{roll}(?:~roll|~die)?|{one}~{roll}~re~roll"
 
 
+def one_is_six(roll: str) -> str:
+    """`one hit roll is a 6` or `miracle 6 to hit`."""
+    return rf"(?:one|1)~{roll}(?:~roll)?~is~(?:a~)?(?:6|six)|miracle~6~(?:to|for|on)~{roll}"
+
+
 def reroll_ones(roll: str) -> str:
     """`reroll hit rolls of 1` or `rr 1s to hit`."""
     ones = r"(?:1'?s?|ones?)"

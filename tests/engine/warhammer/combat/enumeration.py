@@ -15,7 +15,19 @@ VALUES = {"1": [1], "2": [2], "3": [3], "D3": [1, 2, 3]}
 ONE_HIT, ONE_WOUND = "reroll one hit roll", "reroll one wound roll"
 ONE_DAMAGE, ONE_SAVE, BLANK = "reroll one damage roll", "reroll one save", "ignore one failed save"
 SHIELD = "2++ until it fails"
-SHARED = (ONE_HIT, ONE_WOUND, ONE_DAMAGE, ONE_SAVE, BLANK, "reroll saves", "reroll save 1s")
+SIX_HIT, SIX_WOUND, SIX_DAMAGE = (f"one {roll} roll is a 6" for roll in ("hit", "wound", "damage"))
+SHARED = (
+    SIX_HIT,
+    SIX_WOUND,
+    SIX_DAMAGE,
+    ONE_HIT,
+    ONE_WOUND,
+    ONE_DAMAGE,
+    ONE_SAVE,
+    BLANK,
+    "reroll saves",
+    "reroll save 1s",
+)
 EXTRAS = (
     *("reroll damage", "reroll attacks", "reroll hit 1s", "-1 to wound if S>T", "hits on 4+"),
     *(
@@ -103,11 +115,13 @@ def times(number, states, outcomes):
     return states
 
 
-def roll_each(number, passes, again, spare, spent):
+def roll_each(number, passes, again, spare, six, spent):
     """The chance of each (successes, criticals, spent). `passes(die)` is 0, 1, or 2 if critical."""
 
     def one(state):
         made, criticals, spent = state
+        if six and six not in spent:
+            return {(made + 1, criticals + 1, spent | {six}): 1}
         results = []
         for die, second in product(D6, D6):
             if again(die):
@@ -142,6 +156,9 @@ class Attack:
         self.meant_for = models[characters[0] if aims else 0]
         self.shields = not self.has("ignore invulnerable saves")
         self.rerolls_saves = not (self.shields and any(model.shield for model in models))
+
+    def held(self, rule):
+        return rule if self.has(rule) else None
 
     def hit(self, die):
         needs = 4 if self.has("hits on 4+") else self.gun.skill
@@ -191,13 +208,13 @@ class Attack:
             def again(die):
                 return die == 1 and self.has("reroll hit 1s")
 
-            return roll_each(number, self.hit, again, self.has(ONE_HIT) and ONE_HIT, spent)
+            return roll_each(number, self.hit, again, self.held(ONE_HIT), self.held(SIX_HIT), spent)
 
         def wounds(state):
             made, sixes, spent = state
             number = made + sixes * self.gun.sustained - sixes * lethal
-            spare = self.has(ONE_WOUND) and ONE_WOUND
-            rolled = roll_each(number, self.wound, self.wound_again, spare, spent)
+            spare = self.held(ONE_WOUND), self.held(SIX_WOUND)
+            rolled = roll_each(number, self.wound, self.wound_again, *spare, spent)
             return then(rolled, lambda w: {(w[0] - w[1] + sixes * lethal, w[1], sixes, w[2]): 1})
 
         return then(then(attacks, hits), wounds)
@@ -222,7 +239,9 @@ class Attack:
         rolls = []
         for first, second in product(values, values):
             low = first < min(sum(values) / len(values), enough)
-            if low and self.has("reroll damage"):
+            if len(values) > 1 and self.has(SIX_DAMAGE) and SIX_DAMAGE not in spent:
+                rolls.append((max(values), spent | {SIX_DAMAGE}))
+            elif low and self.has("reroll damage"):
                 rolls.append((second, spent))
             elif low and self.has(ONE_DAMAGE) and ONE_DAMAGE not in spent:
                 rolls.append((second, spent | {ONE_DAMAGE}))

@@ -57,6 +57,7 @@ def assert_matches_enumeration(guns, models, shared, edition):
         for value in range(sum(full) + 1):
             assert ours.exactly(value) == pytest.approx(theirs[value], abs=1e-12)
         assert ours.maximum == max(value for value, chance in theirs.items() if chance)
+        assert ours.minimum <= min(value for value, chance in theirs.items() if chance)
 
 
 @settings(max_examples=60)

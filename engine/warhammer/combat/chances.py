@@ -1,0 +1,90 @@
+"""The chances of small rolls: a characteristic, mortal wounds, and one attack's damage."""
+
+from functools import lru_cache
+from math import comb
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.dice import Distribution
+from engine.warhammer.combat.rolls import Damage, DieTest, MortalWounds
+from engine.warhammer.profiles import NO_SAVE, Roll
+
+Chances: TypeAlias = NDArray[np.float64]
+Points: TypeAlias = Any  # where a polynomial is evaluated: a complex array, or the number 1
+Terms: TypeAlias = tuple[tuple[int, float], ...]  # each value, with its chance
+
+
+@lru_cache(maxsize=256)
+def terms(roll: Roll, keeps: int = 0) -> Terms:
+    """A roll's values and chances, when one under `keeps` is rolled again."""
+    if not roll.dice:
+        return ((roll.plus, 1.0),)
+    first = tuple((Distribution.die(roll.sides).repeat(roll.dice) + roll.plus).items())
+    again = sum(chance for value, chance in first if value < keeps)
+    return tuple((value, chance * (again + (value >= keeps))) for value, chance in first)
+
+
+@lru_cache(maxsize=64)
+def mortal_terms(mortals: MortalWounds) -> Terms:
+    if not mortals.trigger:
+        return terms(mortals.amount)
+    values, chances = zip(*terms(mortals.amount), strict=True)
+    passed = Distribution.binomial(
+        mortals.trigger.dice, DieTest(mortals.trigger.needs).chances()[0]
+    )
+    total = Distribution.of(values, weights=chances).repeat(passed)
+    return tuple(total.map(lambda number: np.minimum(number, mortals.most)).items())
+
+
+def mean_of(chances: Terms) -> float:
+    return sum(value * chance for value, chance in chances)
+
+
+def power_series(chances: Terms, z: Points) -> Points:
+    """The sum of `chance * z**value`, by Horner's rule. The values rise."""
+    value, total = chances[-1]
+    if len(chances) == 1:
+        return z**value
+    for lower, chance in chances[-2::-1]:
+        total, value = total * (z if value - lower == 1 else z ** (value - lower)) + chance, lower
+    return total * z**value
+
+
+class Loss(NamedTuple):
+    """The chance of each number of wounds lost to one attack, were the model's unlimited."""
+
+    chances: tuple[float, ...]
+    damage: float  # the mean, before Feel No Pain
+    felt: float  # and after it
+
+
+@lru_cache(maxsize=512)
+def loss(damage: Damage) -> Loss:
+    return _loss(damage, terms(damage.roll, damage.keeps))
+
+
+@lru_cache(maxsize=64)
+def loss_with_spare_reroll(damage: Damage) -> tuple[Loss, Loss]:
+    """The part of `loss` in which the roll stands, and the part in which a low one is re-rolled."""
+    first = terms(damage.roll)
+    low = {value: chance for value, chance in first if damage.keeps <= value < damage.worth_keeping}
+    stands = tuple(
+        (value, chance - low.get(value, 0)) for value, chance in terms(damage.roll, damage.keeps)
+    )
+    again = tuple((value, chance * sum(low.values())) for value, chance in first)
+    return _loss(damage, stands), _loss(damage, again)
+
+
+def _loss(damage: Damage, rolls: Terms) -> Loss:
+    felt = (damage.feel_no_pain - 1) / 6
+    chances, mean = [0.0] * (damage.most + 1), 0.0
+    for rolled, chance_rolled in rolls:
+        for melta, chance_melta in terms(damage.melta):
+            dealt, chance = max(1, damage.modified(rolled, melta)), chance_rolled * chance_melta
+            mean += chance * dealt
+            for lost in range(dealt if damage.feel_no_pain == NO_SAVE else 0, dealt + 1):
+                binomial = comb(dealt, lost) * felt**lost * (1 - felt) ** (dealt - lost)
+                chances[lost] += chance * binomial
+    return Loss(tuple(chances), mean, mean * felt)
