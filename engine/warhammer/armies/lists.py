@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.units.library import Buff, Pick
+from engine.warhammer.units.library import Buff, Pick, prices_of
 from engine.warhammer.units.roles import ROLE_ORDER
 
 
@@ -56,47 +56,20 @@ class ArmyList:
 def army_list(army: Sequence[Formation], entry: Callable[[Pick, int], Entry]) -> ArmyList:
     """`entry` describes a pick at a price."""
     army = sorted(army, key=_place)
-    prices = _prices([pick for formation in army for pick in formation.members])
+    prices = iter(prices_of([pick for formation in army for pick in formation.members]))
     squads = []
     for formation in army:
-        members = tuple(entry(pick, prices[pick].pop()) for pick in formation.members)
+        members = tuple(entry(pick, next(prices)) for pick in formation.members)
         bonus = formation.score - sum(member.score for member in members)
         squads.append(Squad(members, formation.buffs, bonus if formation.buffs else 0.0))
     return ArmyList(tuple(squads))
 
 
 def price(army: Sequence[Formation]) -> int:
-    return sum(map(sum, _prices([pick for each in army for pick in each.members]).values()))
+    return sum(prices_of([pick for each in army for pick in each.members]))
 
 
 def _place(formation: Formation) -> tuple[int, str, str, float]:
     unit = formation.members[0].unit
     rank = ROLE_ORDER.index(unit.role) if unit.role in ROLE_ORDER else len(ROLE_ORDER)
     return rank, unit.role, unit.name, -formation.score
-
-
-def _prices(picks: Sequence[Pick]) -> Mapping[Pick, list[int]]:
-    """What the copies of each loadout cost, dearest first."""
-    units: dict[str, list[Pick]] = {}
-    for pick in picks:
-        units.setdefault(pick.unit.name, []).append(pick)
-    prices: dict[Pick, list[int]] = {}
-    for copies in units.values():
-        for pick, paid in zip(copies, _cheapest_order(copies), strict=True):
-            prices.setdefault(pick, []).append(paid)
-    return {pick: sorted(paid, reverse=True) for pick, paid in prices.items()}
-
-
-def _cheapest_order(copies: Sequence[Pick]) -> tuple[int, ...]:
-    """Each copy's price, when the player chooses which of them count as the first few."""
-    early = range(1, max(len(pick.loadout.points) for pick in copies))
-    best: dict[frozenset[int], tuple[int, ...]] = {frozenset(): ()}  # by the places taken
-    for pick in copies:
-        before, best = best, {}
-        for taken, paid in before.items():
-            choices = [(taken | {place}, pick.loadout.price(place)) for place in early]
-            choices = [choice for choice in choices if choice[0] != taken]
-            for places, cost in (*choices, (taken, pick.loadout.points[-1])):
-                if places not in best or sum(paid) + cost < sum(best[places]):
-                    best[places] = (*paid, cost)
-    return min(best.values(), key=sum)

@@ -20,7 +20,15 @@ from engine.warhammer.units.library.checks import (
     MAX_PRICES,
     MAX_PROSE,
 )
-from engine.warhammer.units.library.libraries import VERSION, Attachment, Buff, Library, Pick, Unit
+from engine.warhammer.units.library.libraries import (
+    VERSION,
+    Attachment,
+    Buff,
+    Library,
+    Pick,
+    Unit,
+    prices_of,
+)
 from engine.warhammer.units.library.loadouts import (
     PHASES,
     Defence,
@@ -67,5 +75,6 @@ __all__ = [
     "Unit",
     "Wargear",
     "WargearOptions",
+    "prices_of",
     "weapon_name",
 ]

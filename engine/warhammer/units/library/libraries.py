@@ -1,9 +1,7 @@
 """Units, and the library that holds them."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Literal
 
 from engine import InputError
@@ -26,6 +24,7 @@ from engine.warhammer.units.library.checks import (
 )
 from engine.warhammer.units.library.loadouts import Loadout, Models, Profile
 from engine.warhammer.units.library.options import WargearOptions
+from engine.warhammer.units.library.prices import copy_prices
 
 Attachment = Literal["leader", "support"]
 
@@ -176,11 +175,18 @@ class Library:
 
     def squad_points(self) -> list[int]:
         """What each of the roster's squads costs."""
-        copies: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
-        return [
-            sum(pick.loadout.price(next(copies[pick.unit.name])) for pick in squad)
-            for squad in self.fielded()
-        ]
+        squads = self.fielded()
+        prices = iter(prices_of([pick for squad in squads for pick in squad]))
+        return [sum(next(prices) for _ in squad) for squad in squads]
+
+    def entry_points(self) -> list[int]:
+        """What each of the army list's units costs, in its own order."""
+        return prices_of([pick for _, pick in self.listed()])
 
     def roster_points(self) -> int:
         return sum(self.squad_points())
+
+
+def prices_of(picks: Sequence[Pick]) -> list[int]:
+    """What each costs in an army of them all."""
+    return copy_prices([(pick.unit.name, pick.loadout) for pick in picks])

@@ -1,0 +1,91 @@
+"""The check of an army list, in words."""
+
+from discord.utils import escape_markdown
+
+from engine.common.formatting import counted, series
+from engine.warhammer.armies import Fault, Finding, Gap, ListCheck
+
+_FAULTS_SHOWN = 3
+
+# `all` and `any` are the finding's other names, joined by "and" or by "or".
+_SENTENCES: dict[Fault | Gap, str] = {
+    Fault.OVER_POINTS: "It costs {count:,} points today, and the limit is {limit:,}",
+    Fault.TOO_MANY_COPIES: "It has {count} × {subject}, and may have {limit}",
+    Fault.NO_CHARACTER: "It has no Character",
+    Fault.OVER_UNIT_LIMIT: "It has {count} units of {subject}, and may have {limit}",
+    Fault.OVER_POINTS_LIMIT: "It has {count:,} points of {subject}, and may have {limit:,}",
+    Fault.EXCLUSIVE: "{subject} cannot be in an army with {any}",
+    Fault.NEEDS_COMPANION: "Each {subject} needs its own {any}",
+    Fault.NEEDS_DETACHMENT: "{subject} needs the {any} detachment",
+    Fault.BARRED_BY_DETACHMENT: "{subject} cannot be taken in {any}",
+    Fault.CANNOT_JOIN: "{subject} cannot join {any}",
+    Fault.TOO_MANY_ATTACHED: "{subject} cannot take {all} together",
+    Fault.SUPPORT_ALONE: "{subject} is a Support, and needs a unit to join",
+    Fault.TOO_MANY_DETACHMENTS: "It has {count} detachments, and may have {limit}",
+    Fault.OVER_DETACHMENT_POINTS: "It spends {count} Detachment Points on {all}, and has {limit}",
+    Fault.TOO_MANY_ENHANCEMENTS: "It has {count} enhancements, and may have {limit}",
+    Fault.ENHANCEMENT_REPEATED: "It has {count} × {subject}, and may have {limit}",
+    Fault.WRONG_BEARER: "{subject} cannot take {any}",
+    Fault.ENHANCEMENTS_TOGETHER: "The unit of {subject} has {all}, and may have one enhancement",
+    Fault.ENHANCEMENT_MISSING: "In this detachment, {subject} must take {any}",
+    Fault.SEVERAL_WARLORDS: "It has more than one Warlord: {all}",
+    Fault.CANNOT_BE_WARLORD: "{subject} cannot be the Warlord",
+    Fault.MUST_BE_WARLORD: "{subject} must be the Warlord",
+    Fault.WARGEAR: "{subject}: {all}",
+    Gap.NO_CATALOGUE: "today's prices, wargear and the catalogue's limits (no catalogue)",
+    Gap.UNKNOWN_UNITS: "{all} (not found)",
+    Gap.POINTS_LIMIT: "the points limit (none stated, so I took {limit:,})",
+    Gap.LARGE_GAME: "Detachment Points and the number of enhancements (over 2,000 points)",
+    Gap.DETACHMENT: "the detachment (none named)",
+    Gap.ATTACHMENTS: "who leads whom (not stated)",
+    Gap.WARLORD: "the Warlord (none marked)",
+    Gap.SECOND_LEADER: "whether {all} may both join {subject}",
+    Gap.PROSE: "{subject} ({all})",
+    Gap.WARGEAR_LIMITS: "some wargear limits of {subject}",
+}
+
+
+def describe_finding(finding: Finding) -> str:
+    sentence = _SENTENCES[finding.kind].format(
+        subject=finding.subject,
+        all=series(finding.others, most=5),
+        any=series(finding.others, "or", most=5),
+        count=finding.count,
+        limit=finding.limit,
+    )
+    return escape_markdown(sentence)
+
+
+def check_lines(check: ListCheck) -> list[str]:
+    """The verdict, the first faults, and what was not checked: six lines at most."""
+    if check.legal:
+        verdict = f"**Legal** as far as I can check: {check.points:,} of {check.limit:,} points."
+    else:
+        hidden = ", the rest under Details" if len(check.faults) > _FAULTS_SHOWN else ""
+        verdict = f"**Not legal:** {counted(len(check.faults), 'problem')}{hidden}."
+    lines = [verdict, *_bullets(check.faults[:_FAULTS_SHOWN])]
+    if check.repriced:
+        change = sum(each.today - each.stated for each in check.repriced)
+        changed = counted(len(check.repriced), "unit")
+        lines.append(f"Today's prices differ for {changed}, by {change:+,} in all.")
+    if check.not_checked:
+        lines.append(f"Not checked: {'; '.join(map(describe_finding, check.not_checked))}.")
+    return lines
+
+
+def check_details(check: ListCheck) -> list[str]:
+    """Blocks for Details: every fault, if the short reply had no room, and each changed price."""
+    blocks = []
+    if len(check.faults) > _FAULTS_SHOWN:
+        blocks.append("\n".join(["**Every problem**", *_bullets(check.faults)]))
+    if check.repriced:
+        prices = (
+            f"- {escape_markdown(each.unit)}: {each.stated:,} in the list, {each.today:,} today"
+            for each in check.repriced
+        )
+        blocks.append("\n".join(["**Changed prices**", *prices]))
+    return blocks
+
+
+def _bullets(findings: tuple[Finding, ...]) -> list[str]:
+    return [f"- {describe_finding(finding)}." for finding in findings]
