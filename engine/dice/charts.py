@@ -1,12 +1,13 @@
 """A roll's odds as a picture: the chance of each total, above the chance of at least it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine import Chart
 from engine.common.charts import BLUE, GREY, ORANGE, Axis, Key, Picture, Plot
 from engine.common.formatting import shorten
 from engine.dice.answers import Odds, Summary
-from engine.dice.pools import COMPARISONS
 
 _BARS = 240
 _MOST_MARKED = 40
@@ -15,6 +16,9 @@ _GUTTER = 84
 
 
 def odds_chart(odds: Odds) -> Chart:
+    """Of the first roll of a line. Totals that do not answer its question are grey."""
+    if odds.question:  # a fixed rival is only a number to meet
+        odds = replace(odds, contest=None)
     rolls = [odds.roll, *([odds.contest.opponent] if odds.contest else [])]
     colours = (BLUE, ORANGE)[: len(rolls)]
     low = min(_ends(roll)[0] for roll in rolls)
@@ -28,6 +32,8 @@ def odds_chart(odds: Odds) -> Chart:
     title = _title(odds)
     keys = [Key(it.label or it.notation, colour) for it, colour in zip(rolls, colours, strict=True)]
     rolled = " against ".join(roll.notation for roll in rolls)
+    if odds.repeats > 1:
+        rolled = f"Each single roll of {rolled}"
     picture = Picture(
         title, f"{rolled}, with fair dice", legend=keys if odds.contest else (), height=690
     )
@@ -49,9 +55,8 @@ def odds_chart(odds: Odds) -> Chart:
         title="Chance of at least that total",
         gutter=each.area.left - upper.left,
     )
-    met = np.ones(len(starts), dtype=bool)
-    if odds.question and odds.question.target is not None:
-        met = COMPARISONS[odds.question.sign](starts, odds.question.target)
+    bands = odds.question.bands if odds.question else ()
+    met = np.array([not bands or any(a <= n <= b for a, b in bands) for n in starts.tolist()])
     for heights, tail, colour in zip(chances, tails, colours, strict=True):
         each.bars(starts, heights * ~met, GREY, step=step)
         each.bars(starts, heights * met, colour, step=step, opacity=0.65 if odds.contest else 1)
@@ -63,10 +68,13 @@ def odds_chart(odds: Odds) -> Chart:
 
 
 def _title(odds: Odds) -> str:
-    name = shorten(odds.roll.notation, 16 if odds.contest or odds.question else 26)
+    """The roll is named only if there is room. The line under the title has all of it."""
+    name = odds.roll.notation
+    if len(name) > (16 if odds.contest or odds.question else 26):
+        name = "The roll"
     if odds.contest:
-        rival = shorten(odds.contest.opponent.notation, 14)
-        return f"{name} beats {rival}: {odds.contest.win}"
+        rival = odds.contest.opponent.notation
+        return f"{name} beats {rival if len(rival) <= 14 else 'its rival'}: {odds.contest.win}"
     if odds.question:
         return f"{name}, {shorten(odds.question.words, 17)}: {odds.question.chance}"
     return f"{name}: average {odds.roll.mean:z,.2f}"
