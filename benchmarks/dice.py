@@ -1,7 +1,7 @@
-"""Exact distributions beside icepool, on cold caches, and the cost of the largest rolls.
+"""Large pools and everyday rolls beside icepool, the heaviest rolls, and Ancients.
 
 Our times include reading the notation. icepool caches inside its dice and its evaluators, so it is
-imported afresh, untimed, before every run.
+imported afresh, untimed, before every run: each figure is for a roll asked once.
 """
 
 import importlib
@@ -15,25 +15,44 @@ from typing import Any
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine import InputError
-from engine.ancients import Hitting, Side, battle, combat, faces, hits
-from engine.dice import Distribution, distribution_of, odds
+from engine.ancients import Hitting, assault, battle, combat, faces, hits, strikes
+from engine.dice import Distribution, HeavyRollError, distribution_of, odds, roll
 
 ELEPHANTS = "8 elephant dice"
 DEPTH = 16  # explosions of one d6: the fewest that leave out under 1e-12 of ten dice
-PEERS: dict[str, Callable[[ModuleType], Any]] = {
+Peers = dict[str, Callable[[ModuleType], Any]]
+LARGE: Peers = {
     "100d6": lambda ice: 100 @ ice.d(6),
     "300d6": lambda ice: 300 @ ice.d(6),
-    "4d6kh3": lambda ice: ice.d(6).highest(4, 3),
     "20d10kh10": lambda ice: ice.d(10).highest(20, 10),
     "50d20kh25": lambda ice: ice.d(20).highest(50, 25),
     "10d6!": lambda ice: 10 @ ice.d(6).explode(depth=DEPTH),
     "60d6cs>=3": lambda ice: 60 @ (ice.d(6) >= 3),
     ELEPHANTS: lambda ice: 8 @ ice.Die([1, 0, 0, 0, 0, 1 + ice.Again], again_depth=DEPTH),
 }
+EVERYDAY: Peers = {
+    "d20+5": lambda ice: ice.d(20) + 5,
+    "2d20kh1+7": lambda ice: ice.d(20).highest(2, 1) + 7,
+    "2d6+3": lambda ice: 2 @ ice.d(6) + 3,
+    "8d6": lambda ice: 8 @ ice.d(6),
+    "4d6kh3": lambda ice: ice.d(6).highest(4, 3),
+    "3d6!": lambda ice: 3 @ ice.d(6).explode(depth=DEPTH),
+    "6d10t7": lambda ice: 6 @ (ice.d(10) >= 7),
+    "{d6,d6,d8,d10}kh2": lambda ice: ice.d_pool([6, 6, 8, 10]).highest(2).sum(),
+    "d20+7 AC 15 hit 2d6+4": lambda ice: ice.d(20).map(
+        lambda face: 0 if face < 8 else (4 if face == 20 else 2) @ ice.d(6) + 4
+    ),
+}
+# One of each form of the language.
+FORMS = """d20ro1+7 adv|4d6 drop lowest reroll 1s|12d6 on 5+|d20+7 DC 15|d20+7 vs 15|2d6=7 or 11
+|8d6 ! Fireball|6x4d6kh3|5d10!k3|2d6!kh1>=8|d66|{d8!,d6!}kh1>=4|max(d8!,d6!)>=4|{d6,d6,d8,d10}kh2
+|(d20+7>=15)*(2d6+4)|d20+7 adv AC 15 hit 2d6+4|2@(d20+7 AC 15 hit 2d6+4)>=20|d20+3 DC 15 half 8d6
+|10d10t7ds10>=5|6d10t6f1|5d10t6b1|(1d4)d6|3d(1d6)|6#4d6kh3>=18|2d6+1 in 7..9|2d6min3|floor(8d6/2)
+|[[1d20+5]]|1d8+3 slashing +2d6 fire|4dF.1"""
+SIX = "EL+leader, HC+leader, HI+Caesar, WA+leader supported, MC 2+leader, LB fire"
 # The heaviest accepted rolls of each kind that we know of.
 LARGEST = (
     "1000d100",
-    "100d1000",
     "2000d120",
     "1000d6dl1",
     "1000d12kh500",
@@ -44,15 +63,14 @@ LARGEST = (
     "d2190/d2190",
     "1550d2dl1",
     "d100000*10-d10",
+    "{d2000,d1999,d998}kh2",
+    "(d700)@(d100)",
+    "600d10t6f1b1",
 )
 
 
 def ours(name: str) -> Distribution:
     return hits(8, Hitting(elephant=True)) if name == ELEPHANTS else distribution_of(name)
-
-
-def theirs(name: str) -> Any:  # noqa: ANN401
-    return PEERS[name](sys.modules["icepool"])
 
 
 def fresh_icepool() -> None:
@@ -62,36 +80,72 @@ def fresh_icepool() -> None:
 
 
 def forget_battles() -> None:
-    faces.hits_and_flags.cache_clear()
-    combat._suffer.cache_clear()
+    for cached in (
+        faces.hits_and_flags,
+        strikes.strike,
+        combat.suffer,
+        combat.combat,
+        combat.survivor,
+    ):
+        cached.cache_clear()
 
 
-def refuse(roll: str) -> None:
-    with suppress(InputError):
-        odds(roll)
-        raise AssertionError(f"{roll} was accepted")
+def turn_away(text: str, *, quick: bool = False) -> None:
+    with suppress(InputError, HeavyRollError):
+        odds(text, quick=quick)
+        raise AssertionError(f"{text} was accepted")
+
+
+def beside_icepool(kind: str, peers: Peers) -> None:
+    gains = []
+    for name, build in peers.items():
+
+        def theirs(build: Callable[[ModuleType], Any] = build) -> Any:  # noqa: ANN401
+            return build(sys.modules["icepool"])
+
+        peer = seconds(theirs, repeats=3, before=fresh_icepool)
+        own = seconds(partial(ours, name), repeats=25)  # the kernel has no caches
+        found, expected = ours(name), theirs()
+        error = max(abs(p - float(expected.probability(value))) for value, p in found.items())
+        gains.append(peer / own)
+        report(name, duration(own), ratio(own, peer, "icepool"), f"differs by {error:.0e}")
+    report(f"{kind}: geometric mean", ratio(1, statistics.geometric_mean(gains), "icepool"))
+    report(f"{kind}: least gain", ratio(1, min(gains), "icepool"))
 
 
 def main() -> None:
     report("building the grammar, once a process", duration(seconds(partial(ours, "1"), repeats=1)))
-    gains = []
-    for name in PEERS:
-        peer = seconds(partial(theirs, name), repeats=3, before=fresh_icepool)
-        own = seconds(partial(ours, name), repeats=25)  # the kernel has no caches
-        found, expected = ours(name), theirs(name)
-        error = max(abs(p - float(expected.probability(value))) for value, p in found.items())
-        gains.append(peer / own)
-        report(name, duration(own), ratio(own, peer, "icepool"), f"differs by {error:.0e}")
-    report("geometric mean", ratio(1, statistics.geometric_mean(gains), "icepool"))
-    report("least gain", ratio(1, min(gains), "icepool"))
+    beside_icepool("large pools", LARGE)
+    beside_icepool("everyday rolls", EVERYDAY)
     report("1000d6", duration(seconds(partial(ours, "1000d6"))))
-    report("everything that /odds shows for 3d6>=12", duration(seconds(partial(odds, "3d6>=12"))))
+    forms = {text: seconds(partial(odds, text)) for text in map(str.strip, FORMS.split("|"))}
+    slowest = max(forms, key=forms.__getitem__)
+    report(
+        f"all that /odds shows, median of {len(forms)} forms",
+        duration(statistics.median(forms.values())),
+    )
+    report(f"the slowest of them, {slowest}", duration(forms[slowest]))
 
-    sides = Side("elephants", leader="attached"), Side("heavy chariot", leader="attached", room=1)
-    fight = partial(battle, *sides, card="clash")
-    report("an Ancients battle", duration(seconds(fight, before=forget_battles)))
-    for roll in LARGEST:
-        job = partial(odds, roll)
-        report(roll, duration(seconds(job, repeats=1)), f"{megabytes(job):.0f} MB")
-    for roll in ("1000d1000", "500d20e3e9e15kh250"):
-        report(f"refusing {roll}", duration(seconds(partial(refuse, roll))))
+    fights = {
+        "an Ancients battle": partial(battle, "EL+leader", "HCH+leader room 1", card="clash"),
+        "six attackers": partial(assault, "HI, MI, AX, WA, HC, LB fire", "MI supported"),
+        "six attackers with leaders, First Strike and follow-ups": partial(
+            assault, SIX, "HI+leader supported", first_strike=True, follow_up=True
+        ),
+    }
+    for name, fight in fights.items():
+        report(name, duration(seconds(fight, before=forget_battles)))
+
+    for text in LARGEST:
+        job = partial(odds, text)
+        report(text, duration(seconds(job, repeats=1)), f"{megabytes(job):.0f} MB")
+    report(
+        "rolling 2000d25r<24, of about 25,000 throws",
+        duration(seconds(partial(roll, "2000d25r<24"), repeats=1)),
+    )
+    report(
+        "passing 1000d100 to the slow lane",
+        duration(seconds(partial(turn_away, "1000d100", quick=True))),
+    )
+    for text in ("1000d1000", "500d20e3e9e15kh250", "d(d100000)"):
+        report(f"refusing {text}", duration(seconds(partial(turn_away, text))))

@@ -1,36 +1,45 @@
-"""`/ancients`: Commands & Colors: Ancients."""
+"""The Ancients commands and their options."""
 
 import json
 from dataclasses import asdict, replace
 from functools import partial
+from random import Random
+from typing import Any
 
 from discord.app_commands import Choice, Range, choices, describe
 from discord.ext.commands import GroupCog
 
 from bot.buttons import button
 from bot.call import Call
-from bot.commands import calculator
-from bot.reply import Reply, facts
-from cogs.ancients.battles import battle_reply
-from cogs.ancients.rolls import odds_reply, table_reply, throw_reply
+from bot.commands import Crib, calculator
+from bot.reply import Change, Reply, facts
+from cogs.ancients.replies.assaults import assault_reply
+from cogs.ancients.replies.battles import battle_reply
+from cogs.ancients.replies.rolls import odds_reply, table_reply, throw_reply
+from engine import InputError
 from engine.ancients import (
+    CARDS,
+    Card,
+    Colour,
     Hitting,
-    Side,
+    Leader,
+    Terrain,
+    assault,
     battle,
     hit_table,
+    read_sides,
     roll_odds,
     suggest_units,
-    table_chart,
     throw,
 )
-from engine.ancients.rolls import Colour
-from engine.ancients.sides import Leader, Terrain
-from engine.ancients.strikes import CARDS, Card
 
 Dice = Range[int, 1, 8]
 Ignored = Range[int, 0, 8]
 Blocks = Range[int, 1, 4]
 Hexes = Range[int, 0, 8]
+Units = Range[str, 1, 600]
+# The text of an option, and the fields of `Side` that other options give, or None where they don't.
+Described = tuple[str, dict[str, Any]]
 
 _switches = describe(
     swords="Swords hit",
@@ -54,8 +63,31 @@ async def _units(_: Call, typed: str) -> list[str]:
     return suggest_units(typed)
 
 
+def _fight(attacking: Described, defending: Described, **options: Any) -> Reply:  # noqa: ANN401
+    attackers, defenders = (
+        read_sides(text, {field: value for field, value in given.items() if value is not None})
+        for text, given in (attacking, defending)
+    )
+    if len(defenders) != 1:
+        raise InputError("Give one defender. Its blocks go after its name, as in MI 2 supported.")
+    if len(attackers) == 1:
+        return battle_reply(battle(attackers[0], defenders[0], **options))
+    return assault_reply(assault(attackers, defenders[0], **options))
+
+
+def _face_switches(hitting: Hitting) -> list[Change]:
+    chosen = {"helmets": hitting.helmets, "flags": hitting.flags}
+    if not hitting.elephant:  # whose swords always hit
+        chosen = {"swords": hitting.swords, **chosen}
+    return [
+        Change(f"No {face}" if hits else face.capitalize(), {face: not hits})
+        for face, hits in chosen.items()
+    ]
+
+
 async def _throw(call: Call, dice: int, hitting: Hitting, target: Colour | None) -> Reply:
-    thrown = await call.compute(partial(throw, dice, hitting), quick=True, cache=False)
+    job = partial(throw, dice, hitting, source=Random(call.seed))
+    thrown = await call.compute(job, quick=True, cache=False)
     chosen = {name: int(value) for name, value in asdict(hitting).items() if value}
     again = _again("Roll again", json.dumps([dice, target, chosen], separators=(",", ":")))
     return replace(throw_reply(thrown, hitting, target), buttons=[again])
@@ -70,6 +102,21 @@ async def _again(call: Call, state: str) -> Reply:
 
 
 class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: Ancients"):
+    crib = Crib(
+        topics=("ancients",),
+        rows=[
+            ("HI, MI, AX", "Several attackers, for their best order"),
+            ("MI 2", "Two blocks left"),
+            ("HI+leader", "Also leader adjacent, and Caesar"),
+            ("MI supported", "Two friendly neighbours"),
+            ("MI hill", "Also forest, broken, ford, marsh, camp, rampart and hill camp"),
+            ("LC trapped", "It cannot retreat; room 1 if only so far"),
+            ("LB fire", "Ranged fire; add moved for one die"),
+            ("LI LB LS AX MI WA HI HWM", "The foot units; full names work too"),
+            ("LC LBC MC HC HCC CAM LBCH HCH EL", "The mounted units"),
+        ],
+    )
+
     @calculator(example="/ancients table swords:true")
     @_switches
     async def table(
@@ -82,8 +129,8 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
     ) -> Reply:
         """Show the chance of each number of hits, for 1 to 8 dice."""
         hitting = Hitting(swords=swords, helmets=helmets, flags=flags, elephant=elephant)
-        found, chart = await call.compute_and_draw(partial(hit_table, hitting), table_chart)
-        return replace(table_reply(found), chart=chart)
+        found = await call.compute(partial(hit_table, hitting), quick=True)
+        return replace(table_reply(found), controls=_face_switches(hitting))
 
     @calculator(example="/ancients odds dice:5 swords:true blocks:3")
     @_switches
@@ -109,7 +156,8 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
         hitting = Hitting(swords=swords, helmets=helmets, flags=flags, elephant=elephant)
         hitting = replace(hitting, ignore_swords=ignore_swords, ignore_flags=ignore_flags)
         job = partial(roll_odds, dice, hitting, blocks=blocks)
-        return odds_reply(await call.compute(job, quick=True))
+        reply = odds_reply(await call.compute(job, quick=True))
+        return replace(reply, controls=_face_switches(hitting))
 
     @calculator(example="/ancients roll dice:4 swords:true")
     @_switches
@@ -137,8 +185,8 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
         return await _throw(call, dice, hitting, target)
 
     @calculator(
-        example="/ancients battle attacker:heavy infantry defender:medium infantry supported:true",
-        complete={"attacker": _units, "defender": _units},
+        example="/ancients battle attacker:HI+leader, MI, AX defender:MI supported",
+        complete={"attacker": _units, "defender": _units, "escape": _units},
     )
     @choices(
         attacker_leader=_LEADERS,
@@ -148,32 +196,35 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
     async def battle(
         self,
         call: Call,
-        attacker: str,
-        defender: str,
+        attacker: Units,
+        defender: Units,
+        follow_up: bool = False,
         attacker_blocks: Blocks | None = None,
         defender_blocks: Blocks | None = None,
-        supported: bool = False,
-        trapped: bool = False,
-        attacker_leader: Leader = "none",
-        defender_leader: Leader = "none",
-        attacker_terrain: Terrain = "open",
-        defender_terrain: Terrain = "open",
+        supported: bool | None = None,
+        trapped: bool | None = None,
+        attacker_leader: Leader | None = None,
+        defender_leader: Leader | None = None,
+        attacker_terrain: Terrain | None = None,
+        defender_terrain: Terrain | None = None,
         card: Card | None = None,
         ranged: bool = False,
         moved: bool = False,
         first_strike: bool = False,
         room: Hexes | None = None,
-        blocked_by_units: bool = False,
-        attacker_supported: bool = False,
-        attacker_trapped: bool = False,
+        blocked_by_units: bool | None = None,
+        attacker_supported: bool | None = None,
+        attacker_trapped: bool | None = None,
         attacker_room: Hexes | None = None,
-        attacker_blocked_by_units: bool = False,
+        attacker_blocked_by_units: bool | None = None,
+        escape: Units | None = None,
     ) -> Reply:
-        """Work out a whole combat: losses, retreats, the battle back and evading.
+        """Work out a whole combat, or the best order for several attackers.
 
         Args:
-            attacker: The unit that attacks, such as heavy infantry or HI
-            defender: The unit that is attacked, or a lone leader
+            attacker: Up to six units and their situation, such as HI+leader, MI 2, LB fire
+            defender: The unit that is attacked, such as MI 3 supported hill; or a lone leader
+            follow_up: Add the momentum advance and bonus combat
             attacker_blocks: Its blocks, if it has lost any
             defender_blocks: Its blocks, if it has lost any
             supported: The defender has two friendly neighbours
@@ -182,7 +233,7 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
             defender_leader: A friendly leader with or beside the defender
             attacker_terrain: The attacker's hex
             defender_terrain: The defender's hex
-            card: The attacker's card, if it adds dice
+            card: The attacker's card, if it adds dice or a second shot
             ranged: Ranged fire, not close combat
             moved: The attacker moved before firing, so rolls 1 die
             first_strike: The defender plays First Strike
@@ -192,26 +243,35 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
             attacker_trapped: The attacker cannot retreat
             attacker_room: The hexes that the attacker can retreat, if only so many
             attacker_blocked_by_units: Units block the attacker's retreat
+            escape: Enemy units that the defender's leader must escape past, such as LI, MC
         """
-        attacking = Side(
-            attacker,
-            blocks=attacker_blocks,
-            leader=attacker_leader,
-            terrain=attacker_terrain,
-            supported=attacker_supported,
-            trapped=attacker_trapped,
-            room=attacker_room,
-            blocked_by_units=attacker_blocked_by_units,
+        attacking = {
+            "blocks": attacker_blocks,
+            "leader": attacker_leader,
+            "terrain": attacker_terrain,
+            "supported": attacker_supported,
+            "trapped": attacker_trapped,
+            "room": attacker_room,
+            "blocked_by_units": attacker_blocked_by_units,
+        }
+        defending = {
+            "blocks": defender_blocks,
+            "leader": defender_leader,
+            "terrain": defender_terrain,
+            "supported": supported,
+            "trapped": trapped,
+            "room": room,
+            "blocked_by_units": blocked_by_units,
+        }
+        job = partial(
+            _fight,
+            (attacker, attacking),
+            (defender, defending),
+            card=card,
+            ranged=ranged,
+            moved=moved,
+            first_strike=first_strike,
+            follow_up=follow_up,
+            escape=escape or "",
         )
-        defending = Side(
-            defender,
-            blocks=defender_blocks,
-            leader=defender_leader,
-            terrain=defender_terrain,
-            supported=supported,
-            trapped=trapped,
-            room=room,
-            blocked_by_units=blocked_by_units,
-        )
-        fight = partial(battle, card=card, ranged=ranged, moved=moved, first_strike=first_strike)
-        return battle_reply(await call.compute(partial(fight, attacking, defending), quick=True))
+        return await call.compute(job, quick=True)

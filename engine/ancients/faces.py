@@ -5,6 +5,7 @@ are ever rolled again; every other die, and the end of every elephant's run of s
 one of the other five faces.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,8 @@ from math import comb, factorial
 import numpy as np
 
 from engine import InputError
-from engine.common.words import series
+from engine.common.formatting import series
+from engine.common.names import lookup
 from engine.dice import Distribution
 from engine.dice.chances import Chances
 
@@ -39,6 +41,15 @@ class Hitting:
             raise InputError("A unit cannot ignore fewer than no results.")
         object.__setattr__(self, "swords", self.swords or self.elephant)
 
+    @staticmethod
+    def of(faces: "Hitting | str") -> "Hitting":
+        """From words such as `swords, helmets`."""
+        if isinstance(faces, Hitting):
+            return faces
+        switches = {name: name for name in ("swords", "helmets", "flags", "elephant")}
+        words = [word for word in re.findall(r"[^\s,+&]+", faces) if word.lower() != "and"]
+        return Hitting(**{lookup(word, switches, "face"): True for word in words})
+
     def count(self, colour: int, swords: int, helmets: int, flags: int) -> int:
         """The hits from so many of each face."""
         return (
@@ -62,9 +73,10 @@ def check_dice(dice: int) -> None:
         raise InputError(f"A roll is 1 to {MOST_DICE} dice, not {dice}.")
 
 
-def hits(dice: int, hitting: Hitting) -> Distribution:
+def hits(dice: int, hitting: Hitting | str) -> Distribution:
     """The number of hits that `dice` score."""
     check_dice(dice)
+    hitting = Hitting.of(hitting)
     if hitting.ignore_swords or hitting.ignore_flags or hitting.ignore_colour:
         return Distribution(hits_and_flags(dice, hitting).sum(axis=1))
     # With nothing ignored the dice are independent.

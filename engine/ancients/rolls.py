@@ -36,10 +36,11 @@ class Throw:
     flags: int  # that force a retreat
 
 
-def roll_odds(dice: int, hitting: Hitting, *, blocks: int | None = None) -> RollOdds:
+def roll_odds(dice: int, hitting: Hitting | str, *, blocks: int | None = None) -> RollOdds:
     """The odds of one roll, at a unit with so many `blocks` left."""
     if blocks is not None and blocks < 1:
         raise InputError("A unit has at least 1 block.")
+    hitting = Hitting.of(hitting)
     scored = hits(dice, hitting)
     forced = hits_and_flags(dice, hitting)[:blocks, hitting.ignore_flags + 1 :]
     return RollOdds(
@@ -51,15 +52,16 @@ def roll_odds(dice: int, hitting: Hitting, *, blocks: int | None = None) -> Roll
     )
 
 
-def hit_table(hitting: Hitting) -> HitTable:
+def hit_table(hitting: Hitting | str) -> HitTable:
     """The hits of every size of roll."""
+    hitting = Hitting.of(hitting)
     return HitTable(hitting, {dice: hits(dice, hitting) for dice in range(1, MOST_DICE + 1)})
 
 
-def throw(dice: int, hitting: Hitting, *, source: Random | None = None) -> Throw:
+def throw(dice: int, hitting: Hitting | str, *, source: Random | None = None) -> Throw:
     """Roll `dice`, with the operating system's randomness unless given another `source`."""
     check_dice(dice)
-    source = source or SystemRandom()
+    hitting, source = Hitting.of(hitting), source or SystemRandom()
     runs = [[source.choice(FACES)] for _ in range(dice)]
     if hitting.elephant:
         for run in [run for run in runs if run == ["swords"]][hitting.ignore_swords :]:

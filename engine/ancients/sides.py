@@ -5,10 +5,21 @@ from typing import Literal, get_args
 
 from engine import InputError
 from engine.ancients.units import Unit, find_unit
+from engine.common.formatting import counted
 from engine.common.names import unknown
-from engine.common.words import counted
 
-Terrain = Literal["open", "forest", "hill", "broken", "ford", "marsh", "camp", "rampart"]
+Terrain = Literal[
+    "open",
+    "forest",
+    "hill",
+    "broken",
+    "ford",
+    "marsh",
+    "camp",
+    "rampart",
+    "hill camp",
+    "hill rampart",
+]
 # A great leader is Alexander or Caesar, attached: he adds a die in close combat.
 Leader = Literal["none", "adjacent", "attached", "great"]
 
@@ -21,6 +32,8 @@ TERRAIN_WORDS = {
     "marsh": "in a marsh",
     "camp": "in a camp",
     "rampart": "behind a rampart",
+    "hill camp": "in a camp on a hill",
+    "hill rampart": "behind a rampart on a hill",
 }
 _LEADER_WORDS = {
     "none": "",
@@ -41,6 +54,8 @@ class Side:
     trapped: bool = False
     room: int | None = None  # the hexes that it can retreat, if only so many
     blocked_by_units: bool = False  # not by the edge or terrain; trapped, unless it has `room`
+    fires: bool = False  # it attacks with ranged fire
+    moved: bool = False  # this turn, which halves its fire
 
     def __post_init__(self) -> None:
         unit = self.unit
@@ -78,6 +93,10 @@ class Side:
         """Whether a leader shares its hex, and so its risk."""
         return self.leader in ("attached", "great")
 
+    def is_in(self, *terrains: Terrain) -> bool:
+        """Whether its hex has any of these. A hex may have two."""
+        return any(terrain in terrains for terrain in self.terrain.split())
+
     @property
     def free_hexes(self) -> int | None:
         """How far it can retreat; none if there is no limit."""
@@ -92,6 +111,24 @@ class Side:
     def fierce(self) -> bool:
         return self.unit.fierce and self.strength == self.unit.blocks
 
+    @property
+    def notation(self) -> str:
+        """The shortest text that `read_sides` reads as this side."""
+        leaders = {"adjacent": "leader adjacent", "attached": "leader", "great": "great leader"}
+        words = {
+            self.unit.name if self.unit.kind == "leader" else self.unit.aliases[0]: True,
+            str(self.strength): self.strength < self.unit.blocks,
+            leaders.get(self.leader, ""): self.leader != "none",
+            "supported": self.supported,
+            self.terrain: self.terrain != "open",
+            "trapped": self.trapped,
+            f"room {self.room}": self.room is not None,
+            "blocked by units": self.blocked_by_units,
+            "fire": self.fires,
+            "moved": self.moved,
+        }
+        return " ".join(word for word, applies in words.items() if applies)
+
     def __str__(self) -> str:
         room = f"can retreat {counted(self.room, 'hex', 'hexes')}" if self.room else "trapped"
         facts = [
@@ -101,5 +138,7 @@ class Side:
             TERRAIN_WORDS[self.terrain],
             "" if self.free_hexes is None else room,
             "blocked by units" if self.blocked_by_units else "",
+            "firing" if self.fires else "",
+            "after moving" if self.moved else "",
         ]
         return ", ".join(filter(None, [self.unit.name, *facts]))

@@ -1,22 +1,24 @@
 """How many dice a unit rolls at another, which faces hit, and why."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from engine.ancients.faces import MOST_DICE, Hitting
-from engine.ancients.sides import TERRAIN_WORDS, Side
-from engine.common.words import counted, series
+from engine.ancients.sides import TERRAIN_WORDS, Side, Terrain
+from engine.common.formatting import counted, series
 
-Card = Literal["clash", "charge", "spartacus"]
+Card = Literal["clash", "charge", "spartacus", "darken"]
 Action = Literal["attack", "back", "evaded", "fire", "fire after moving"]
 
 CARDS = {
     "clash": ("Clash of Shields", 2),
     "charge": ("Mounted Charge", 1),
     "spartacus": ("I Am Spartacus", 1),
+    "darken": ("Darken the Sky", 0),
 }
 _FIRE = ("fire", "fire after moving")
-_ROUGH = ("forest", "broken", "ford", "marsh")
+ROUGH: tuple[Terrain, ...] = ("forest", "broken", "ford", "marsh")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +30,10 @@ class Strike:
 
 
 RAMPAGE = Strike(2, Hitting(), retreat=0)
+MARSH = Strike(1, Hitting(), retreat=0)  # for a unit that enters one
 
 
+@lru_cache(maxsize=512)
 def strike(roller: Side, target: Side, action: Action, card: Card | None = None) -> Strike:
     dice, working = _dice(roller, target, action, card)
     if target.unit.kind == "leader":
@@ -70,23 +74,18 @@ def steadied_by_leader(side: Side) -> bool:
     return side.led and side.unit.kind != "elephant"
 
 
-def leaderless(side: Side) -> Side:
-    """The same side once its attached leader has fallen."""
-    return replace(side, leader="none")
-
-
 def _dice(roller: Side, target: Side, action: Action, card: Card | None) -> tuple[int, str]:
-    """The unit's own dice, then the terrain's cap, then the camp, then any bonus."""
+    """The unit's own dice, less one in a camp, then the terrain's cap, then any bonus."""
     dice, source = _own_dice(roller, target, action)
     steps = [f"{dice} {source}"]
+    if roller.is_in("camp"):
+        dice -= 1
+        steps.append("−1 in a camp")
     cap, reason = _cap(roller, target, action)
     if cap < dice:
         dice = cap
         steps.append(f"capped at {cap} {reason}")
-    if roller.terrain == "camp":
-        dice -= 1
-        steps.append("−1 in a camp")
-    bonuses = [CARDS[card]] if card else []
+    bonuses = [CARDS[card]] if card and CARDS[card][1] else []
     if roller.leader == "great" and action not in _FIRE and roller.unit.kind != "elephant":
         bonuses.append(("Alexander or Caesar", 1))
     for name, extra in bonuses:
@@ -103,35 +102,33 @@ def _own_dice(roller: Side, target: Side, action: Action) -> tuple[int, str]:
     if unit.kind == "elephant":
         if foe.elephant_dice:
             return foe.elephant_dice, f"for elephants against {foe.name.lower()}"
-        return foe.dice + target.fierce, f"as {foe.name.lower()} would roll"
+        return foe.dice, f"as {foe.name.lower()} would normally roll"
     if action == "back" and unit.dice_back:
         return unit.dice_back, f"for {unit.name.lower()} battling back"
-    return (
-        unit.dice + roller.fierce,
-        f"for {unit.name.lower()}{' at full strength' * roller.fierce}",
-    )
+    if roller.fierce:
+        return unit.dice + 1, f"for {unit.name.lower()} at full strength"
+    return unit.dice, f"for {unit.name.lower()}"
 
 
 def _cap(roller: Side, target: Side, action: Action) -> tuple[int, str]:
     if action in _FIRE:
         if target.terrain == "forest":
             return 1, "into a forest"
-        return (1 if roller.terrain in ("ford", "marsh") else MOST_DICE), TERRAIN_WORDS[
-            roller.terrain
-        ]
-    if roller.terrain in _ROUGH:
+        cap = 1 if roller.is_in("ford", "marsh") else MOST_DICE
+        return cap, TERRAIN_WORDS[roller.terrain]
+    if roller.terrain in ROUGH:
         return 2, TERRAIN_WORDS[roller.terrain]
-    if target.terrain in _ROUGH:
+    if target.terrain in ROUGH:
         return 2, f"against a target {TERRAIN_WORDS[target.terrain]}"
-    if roller.terrain == "hill":
+    if roller.is_in("hill"):
         return (3 if roller.unit.kind == "foot" else 2), "from a hill"
-    return (2 if target.terrain == "hill" else MOST_DICE), "uphill"
+    return (2 if target.is_in("hill") else MOST_DICE), "uphill"
 
 
 def _fortified(target: Side, action: Action) -> bool:
     """A rampart shelters only a defender, so not from a battle back."""
-    walls = ("camp",) if action == "back" else ("camp", "rampart")
-    return target.unit.kind == "foot" and target.terrain in walls
+    walls: tuple[Terrain, ...] = ("camp",) if action == "back" else ("camp", "rampart")
+    return target.unit.kind == "foot" and target.is_in(*walls)
 
 
 def _ignored_swords(target: Side, action: Action) -> int:
@@ -143,8 +140,8 @@ def _ignored_flags(target: Side, action: Action, from_horse: bool) -> list[str]:
     unit = target.unit
     reasons = {
         "support": target.supported and unit.kind != "elephant",
-        "full strength": target.fierce and (unit.steady_under_fire or action not in _FIRE),
-        f"the {target.terrain}": _fortified(target, action),
+        "full strength": target.fierce,
+        f"the {target.terrain.split()[-1]}": _fortified(target, action),
         "against horses": unit.ignores_horse_flags * from_horse,
     }
     return [reason for reason, flags in reasons.items() for _ in range(flags)]

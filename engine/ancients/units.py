@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
-from engine.common import names
+from engine.common.names import NameIndex
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,8 +23,9 @@ class Unit:
     range: int = 0
     swords: bool = True  # whether the swords that it rolls hit
     fierce: bool = False  # at full strength it rolls one more die, and ignores a flag
-    steady_under_fire: bool = False  # it ignores that flag from ranged fire too
-    emplaced: bool = False  # it cannot fire after moving, and leaves play if it evades
+    cavalry: bool = False  # it may go one hex further after a momentum advance
+    forest_fighter: bool = False  # it may battle after moving into a forest
+    emplaced: bool = False  # it never battles after moving or advances, and evades out of play
     ignores_swords: int = 0
     ignores_horse_hits: int = 0  # of its own colour, from cavalry and chariots
     ignores_horse_flags: int = 0
@@ -47,27 +48,12 @@ def units() -> dict[str, Unit]:
     return {name: Unit(name=name, **row) for name, row in table.items()}
 
 
-def _key(name: str) -> str:
-    """The same for singular and plural, and with or without spaces."""
-    key = names.fold(name).replace(" ", "")
-    return key.removesuffix("s") if len(key) > 3 else key
-
-
 @cache
-def _by_key() -> dict[str, Unit]:
-    return {_key(name): unit for unit in units().values() for name in (unit.name, *unit.aliases)}
-
-
-def warm_up() -> None:
-    _by_key()
+def unit_names() -> NameIndex[Unit]:
+    aliases = {alias: name for name, unit in units().items() for alias in unit.aliases}
+    return NameIndex(units(), "unit", aliases=aliases)
 
 
 @lru_cache(maxsize=256)  # a side looks its unit up at every step of a combat
 def find_unit(name: str) -> Unit:
-    return _by_key().get(_key(name)) or names.started(name, units(), "unit")
-
-
-def suggest_units(typed: str) -> list[str]:
-    """The names of the units that `typed` may be the start of, or short for."""
-    exact = [found.name] if (found := _by_key().get(_key(typed))) else []
-    return list(dict.fromkeys([*exact, *names.suggest(typed, units())]))
+    return unit_names().find(name)

@@ -3,9 +3,9 @@ import re
 
 async def test_table_and_odds(member):
     answer = await member.ask("/ancients table elephant:true")
-    assert re.search(r"2 +59.40% 69.27%", answer.text)
-    assert re.search(r"Mean +2.00 +2.40", answer.text)
-    assert max(map(len, answer.text.splitlines()[1:-1])) <= 34
+    assert re.search(r"5 +86.8% +59.4% +32.0%", answer.text)
+    assert re.search(r"59.40% +69.27%", answer.details)
+    assert max(map(len, answer.text.splitlines()[1:-1])) <= 28
     assert answer.files["ancients-table.png"].startswith(b"\x89PNG")
 
     answer = await member.ask("/ancients odds dice:5 swords:true blocks:4")
@@ -33,12 +33,12 @@ async def test_battles(member):
     assert answer.first_line == (
         "Heavy infantry on medium infantry: 4.53% eliminated, 58.78% retreats, 36.69% battles back."
     )
-    assert re.search(r"Mean loss +0.49", answer.text)
-    assert "Attack: 5 dice for heavy infantry, hitting on blue and swords." in answer.text
+    assert re.search(r"Mean loss +1.66 +0.49", answer.text)
+    assert "Attack: 5 dice for heavy infantry, hitting on blue and swords." in answer.details
 
-    assert re.search(r"Stands +Evades", (await fight("attacker:MI defender:LC")).text)
+    assert re.search(r"Stands +Evades", (await fight("attacker:MI defender:LC")).details)
     assert "60.42% eliminated" in (await fight("attacker:MI defender:LC trapped:true")).first_line
-    assert "Rampage:" in (await fight("attacker:LB defender:elephant ranged:true")).text
+    assert "Rampage:" in (await fight("attacker:LB defender:elephant ranged:true")).details
     answer = await fight("attacker:elephants defender:HI")
     assert "14.05% eliminated, 59.17% retreats, 26.78% battles back" in answer.first_line
     assert "the defender ends 15.22% eliminated" in answer.text
@@ -48,9 +48,63 @@ async def test_battles(member):
         "attacker:HC defender:HI card:charge attacker_leader:great defender_terrain:forest "
         "first_strike:true attacker_room:1"
     )
-    assert answer.text.index("First Strike: 2 dice") < answer.text.index("Attack: 4 dice")
+    assert answer.details.index("First Strike: 2 dice") < answer.details.index("Attack: 4 dice")
     assert "Alexander or Caesar attached, can retreat 1 hex" in answer.text
-    assert "Leader killed" in answer.text
+    assert "Leader dies" in answer.text
 
     assert "Did you mean “Warriors”" in (await fight("attacker:wariors defender:MI")).first_line
-    assert (await member.suggest("/ancients battle", "defender", "ele")) == ["Elephants"]
+    assert (await member.suggest("/ancients battle", "defender", "ele")) == ["ele", "Elephants"]
+
+
+async def test_a_situation_in_the_text_is_the_same_as_in_options(member):
+    typed = await member.ask(
+        "/ancients battle attacker:HI+leader defender:MI 2 supported hill camp"
+    )
+    optioned = await member.ask(
+        "/ancients battle attacker:HI attacker_leader:attached defender:MI camp defender_blocks:2 "
+        "supported:true defender_terrain:hill"
+    )
+    assert typed.whole == optioned.whole
+    assert "2 blocks, supported, in a camp on a hill" in typed.text
+    assert typed.files["ancients-battle.png"].startswith(b"\x89PNG")
+    clash = await member.ask(
+        "/ancients battle attacker:HI defender:MI forest defender_terrain:hill"
+    )
+    assert "two values for “terrain”" in clash.first_line
+
+
+async def test_several_attackers(member):
+    answer = await member.ask("/ancients battle attacker:HI, MI, AX defender:MI supported")
+    assert answer.first_line.startswith(
+        "Best order: auxilia, medium infantry, heavy infantry. 52.23%"
+    )
+    assert re.search(r"Eliminated +52.23% +48.45%", answer.text)
+    assert "25.43% to eliminate" in (await member.press(answer, "Unsupported")).first_line
+    offered = await member.suggest("/ancients battle", "attacker", "HI+leader, auxi")
+    assert "HI+leader, Auxilia" in offered
+
+
+async def test_controls(member):
+    answer = await member.ask("/ancients battle attacker:HC defender:MI defender_blocks:3")
+    answer = await member.press(answer, "Leader")
+    answer = await member.press(answer, "Supported")
+    answer = await member.choose(answer, "Hill")
+    answer = await member.choose(answer, "From forest")
+    answer = await member.press(answer, "Follow up")
+    answer = await member.press(answer, "Swap sides")
+    typed = await member.ask(
+        "/ancients battle attacker:MI 3 supported hill defender:HC leader forest follow_up:true"
+    )
+    assert answer.text == typed.text
+
+
+async def test_every_control_gives_an_answer(member):
+    for question in (
+        "attacker:LB defender:HI ranged:true moved:true card:spartacus",
+        "attacker:HC defender:MI+leader card:charge escape:LI first_strike:true",
+        "attacker:LB defender:LS card:darken",
+    ):
+        buttons = (await member.ask(f"/ancients battle {question}")).buttons
+        for label in set(buttons) - {"Details", "Edit"}:
+            answer = await member.ask(f"/ancients battle {question}")
+            assert not (await member.press(answer, label)).refused, (question, label)

@@ -1,43 +1,47 @@
 """How one roll of battle dice reads: its odds, the table, and a real throw."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.reply import Reply, facts, section, table
-from engine.ancients import HitTable, Hitting, RollOdds, Throw
-from engine.ancients.faces import MOST_DICE
-from engine.ancients.rolls import Colour
-from engine.common.numbers import chance
-from engine.common.words import counted
+from engine.ancients import Colour, HitTable, Hitting, RollOdds, Throw, table_chart
+from engine.common.formatting import chance, counted
 from engine.dice import Distribution
 
 _SYMBOLS = {"green": "🟢", "blue": "🔷", "red": "🟥", "swords": "⚔️", "helmet": "🪖", "flag": "🚩"}
-_HALVES = (range(1, 5), range(5, 9))  # four columns of chances fit a phone
+_THIRDS = (range(1, 4), range(4, 7), range(7, 9))  # three columns of chances fit a phone
+_MOST_HITS = 8
 
 
 def table_reply(found: HitTable) -> Reply:
-    def grids(cell: Callable[[Distribution, int], float], fewest: int) -> list[str]:
-        return [
-            table(
-                [
-                    ["Hits", *(counted(dice, "die", "dice") for dice in half)],
-                    *(
-                        [hits, *(_short(cell(found.by_dice[dice], hits)) for dice in half)]
-                        for hits in range(fewest, _most_shown(found.by_dice[half[-1]]) + 1)
-                    ),
-                    *[["Mean", *(f"{found.by_dice[dice].mean:.2f}" for dice in half)]] * fewest,
-                ]
-            )
-            for half in _HALVES
-        ]
-
+    brief = partial(chance, places=1, brief=True)
+    rows = [
+        (dice, *(brief(hits.at_least(n)) if n <= hits.maximum else "-" for n in (1, 2, 3)))
+        for dice, hits in found.by_dice.items()
+    ]
+    means = [(dice, f"{hits.mean:.2f}") for dice, hits in found.by_dice.items()]
     return Reply(
         f"Each die averages {found.by_dice[1].mean:.2f} hits, on {found.hitting.describe()}.",
-        [
-            section("At least so many hits", *grids(Distribution.at_least, 1)),
-            section("Exactly so many hits", *grids(Distribution.exactly, 0)),
+        [table([("Dice", "1+ hit", "2+", "3+"), *rows], align=">")],
+        details=[
+            section("At least so many hits", *_grids(found, Distribution.at_least, fewest=1)),
+            section("Exactly so many hits", *_grids(found, Distribution.exactly, fewest=0)),
+            table([("Dice", "Mean hits"), *means], align=">"),
         ],
         footer=_assumed(found.hitting),
+        chart=partial(table_chart, found),
     )
+
+
+def _grids(found: HitTable, cell: Callable[[Distribution, int], float], fewest: int) -> list[str]:
+    grids = []
+    for sizes in _THIRDS:
+        rows = [
+            [hits, *(_short(cell(found.by_dice[dice], hits)) for dice in sizes)]
+            for hits in range(fewest, _most_shown(found.by_dice[sizes[-1]]) + 1)
+        ]
+        grids.append(table([["Hits", *(counted(dice, "die", "dice") for dice in sizes)], *rows]))
+    return grids
 
 
 def odds_reply(odds: RollOdds) -> Reply:
@@ -82,11 +86,11 @@ def throw_reply(thrown: Throw, hitting: Hitting, target: Colour | None) -> Reply
 
 def _most_shown(hits: Distribution) -> int:
     """An elephant's hits have no end, so its tables stop here."""
-    return min(hits.maximum, MOST_DICE)
+    return min(hits.maximum, _MOST_HITS)
 
 
 def _short(p: float) -> str:
-    return "-" if not p else "<0.01%" if p < 0.0001 else chance(p)
+    return chance(p, brief=True) if p else "-"
 
 
 def _assumed(hitting: Hitting) -> str:

@@ -62,7 +62,7 @@ def _take(side, unit, dice, hitting, retreat):
             for step in range((flags - hitting.ignore_flags - steadied) * retreat * (blocks > 0)):
                 happened |= {"rampaged"} if elephant else set()
                 if side.free_hexes is None or step < side.free_hexes:
-                    happened.add("moved")
+                    happened |= {"moved", f"hex {step + 1}"}
                 elif not (elephant and side.blocked_by_units):
                     left = max(left - 1, 0)
             end = (left, frozenset(happened))
@@ -72,7 +72,8 @@ def _take(side, unit, dice, hitting, retreat):
                 yield last, chance * luck * more
 
 
-def play(sides, turns, card=None):
+@cache
+def _play(sides, turns, card):
     """The chance of each pair of ends, after each (who rolls, how) of `turns`."""
     field = Counter({tuple((side.strength, frozenset()) for side in sides): Fraction(1)})
     for who, action in turns:
@@ -93,3 +94,59 @@ def play(sides, turns, card=None):
                     after[(theirs, end) if who else (end, theirs)] += chance * luck * more
         field = after
     return field
+
+
+def play(sides, turns, card=None):
+    return _play(tuple(sides), tuple(turns), card)
+
+
+def _after(side, unit):
+    return replace(
+        side, blocks=unit[0], leader="none" if "leader killed" in unit[1] else side.leader
+    )
+
+
+def _one_attack(attacker, defender, first_strike, follow_up):
+    """Each end as (attacker's blocks, the defender's end, chance). Follow-ups are in the open."""
+    turns = [(0, "fire")] if attacker.fires else [(0, "attack"), (1, "back")]
+    for (ours, theirs), chance in play(
+        (attacker, defender), turns[:: -1 if first_strike else 1]
+    ).items():
+        unit, hexes = attacker.unit, sum(fact.startswith("hex") for fact in theirs[1])
+        led = attacker.led and "leader killed" not in ours[1]
+        may = unit.kind != "foot" or unit.name == "Warriors" or (led and unit.name != "War machine")
+        reach = 2 if unit.name.endswith(("cavalry", "Cataphracts")) else 1
+        stands = ours[0] and "moved" not in ours[1] and not attacker.fires
+        if not (follow_up and may and stands and theirs[0] and 1 <= hexes <= reach):
+            yield ours[0], theirs, chance
+            continue
+        again = []
+        for side, end, shift in ((attacker, ours, hexes), (defender, theirs, -hexes)):
+            room = None if side.room is None else side.room + shift
+            moved = replace(_after(side, end), supported=False, room=room)
+            again.append(replace(moved, leader="none") if moved.leader == "adjacent" else moved)
+        for (last, their_last), luck in play(again, [(0, "attack"), (1, "back")]).items():
+            yield last[0], (their_last[0], their_last[1] | theirs[1]), chance * luck
+
+
+def play_turn(attackers, defender, first_strike=False, follow_up=False):
+    """The chances to eliminate, drive back and kill the leader, and the attackers' mean loss."""
+
+    @cache
+    def onwards(place, side, holds_card):
+        if place == len(attackers):
+            return (0, 0, 0, 0)
+        attacker, totals = attackers[place], [0, 0, 0, 0]
+        strikes = holds_card and not attacker.fires
+        for blocks, theirs, chance in _one_attack(attacker, side, strikes, follow_up):
+            driven = bool(theirs[0]) and "moved" in theirs[1]
+            now = (not theirs[0], driven, "leader killed" in theirs[1], attacker.strength - blocks)
+            later = (0, 0, 0, 0)
+            if theirs[0] and not driven:
+                later = onwards(place + 1, _after(side, theirs), holds_card and not strikes)
+            totals = [
+                sum_ + chance * (a + b) for sum_, a, b in zip(totals, now, later, strict=True)
+            ]
+        return tuple(totals)
+
+    return [float(each) for each in onwards(0, defender, first_strike)]

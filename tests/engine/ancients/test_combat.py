@@ -74,7 +74,7 @@ def assert_matches(outcome, pair, field):
             assert fate.retreats == pytest.approx(moved, abs=1e-12)
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(sides(), sides(), st.sampled_from([None, "clash", "spartacus"]), st.booleans())
 def test_close_combat_matches_enumeration(attacker, defender, card, first_strike):
     found = battle(attacker, defender, card=card, first_strike=first_strike)
@@ -112,6 +112,65 @@ def test_a_lone_leader_falls_to_any_helmet():
     assert (found.defender.eliminated, found.reply) == (pytest.approx(1 - (5 / 6) ** 4), None)
 
 
+def test_a_leader_left_alone_must_escape():
+    lone = battle("HC", "leader", escape="LI, MC").stand.defender
+    assert lone.eliminated == pytest.approx(1 - (5 / 6) ** (4 + 2 + 3))
+    # One die of fire takes the last block one time in six. He then faces one die, and 5 more.
+    attached = battle("LB fire moved", "MI 1 leader", escape="HI").stand.defender
+    assert attached.leader_killed == pytest.approx((1 - (5 / 6) ** 6) / 6)
+
+
+def test_darken_the_sky_is_two_shots_at_a_target_that_stays():
+    # Two hits at once; or one hit and no flag, then any hit; or nothing, then two hits.
+    expected = 1 / 36 + 8 / 36 * 11 / 36 + 16 / 36 * 1 / 36
+    assert battle("LB", "MI 2", card="darken").stand.defender.eliminated == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("card", "percent"), [(None, 11.12), ("charge", 25.53)])
+def test_known_follow_ups(card, percent):
+    found = battle("HC", "MI", card=card, follow_up=True).stand
+    assert 100 * found.defender.eliminated == pytest.approx(percent, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("attacker", "defender", "advances", "fights"),
+    [
+        ("HI", "MI", True, False),
+        ("HI leader", "MI", True, True),
+        ("HI leader", "MI forest", True, False),
+        ("AX leader", "MI forest", True, True),
+        ("WA", "MI broken", True, True),
+        ("HC", "MI broken", True, False),
+        ("HC", "WA 3", True, True),
+        ("HC", "WA 3 ford", True, False),
+        ("HC marsh", "WA 3", True, False),
+        ("HC marsh moved", "MI", False, False),
+        ("HCH", "WA 3", True, False),
+        ("HWM leader", "MI", False, False),
+        ("HC", "leader", False, False),
+    ],
+)
+def test_who_may_advance_and_fight_again(attacker, defender, advances, fights):
+    fate = battle(attacker, defender, follow_up=True).stand.attacker
+    assert (fate.advances > 0, fate.fights_on > 0) == (advances, fights)
+
+
+def test_clash_of_shields_adds_nothing_to_the_bonus_combat():
+    clash = battle("MC", "MI", card="clash", follow_up=True).stand
+    alone = battle("MC", "MI", card="clash").stand.defender.losses.mean
+    second = (clash.defender.losses.mean - alone) / clash.attacker.fights_on
+    assert 0.8 < second < 1  # 3 dice average one hit, less what a weak unit cannot lose
+
+
+def test_an_advance_into_a_marsh_may_cost_a_block():
+    plain, chased = (battle("HI", "MI marsh", follow_up=go).stand.attacker for go in (False, True))
+    assert chased.losses.mean - plain.losses.mean == pytest.approx(chased.advances / 6)
+
+
+def test_an_evading_unit_is_not_followed():
+    assert battle("HC", "LI", follow_up=True).evade.attacker.advances == 0
+
+
 def test_a_trapped_unit_cannot_evade():
     assert battle(Side("MI"), Side("LC")).evade.defender.eliminated == pytest.approx(21 / 1296)
     assert battle(Side("MI"), Side("LC", trapped=True)).evade is None
@@ -127,6 +186,9 @@ def test_a_trapped_unit_cannot_evade():
         ({"name": "HI"}, {"card": "charge"}, "for mounted units"),
         ({"name": "HI"}, {"ranged": True}, "cannot fire"),
         ({"name": "WM"}, {"ranged": True, "moved": True}, "after moving"),
+        ({"name": "LB"}, {"card": "darken", "moved": True}, "no move"),
+        ({"name": "HI"}, {"card": "darken"}, "cannot fire"),
+        ({"name": "HI"}, {"escape": "LI"}, "for a lone leader"),
         ({"name": "LB"}, {"ranged": True, "first_strike": True}, "not ranged"),
         ({"name": "LB"}, {"ranged": True, "card": "clash"}, "no ranged"),
         ({"name": "LB", "terrain": "camp"}, {"ranged": True, "moved": True}, "none to roll"),

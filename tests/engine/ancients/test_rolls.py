@@ -25,6 +25,7 @@ SWITCHES = ("swords", "helmets", "flags", "elephant")
     ],
 )
 def test_known_rolls(dice, faces, at_least):
+    assert hit_table(faces) == hit_table(Hitting(**dict.fromkeys(faces.split(), True)))
     scored = hit_table(Hitting(**dict.fromkeys(faces.split(), True))).by_dice[dice]
     assert [round(100 * scored.at_least(n + 1), 2) for n in range(len(at_least))] == at_least
 

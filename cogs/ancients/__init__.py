@@ -1,0 +1,5 @@
+"""`/ancients`: Commands & Colors: Ancients."""
+
+from cogs.ancients.commands import Ancients
+
+__all__ = ["Ancients"]

@@ -1,0 +1,1 @@
+"""How each Ancients answer reads."""
