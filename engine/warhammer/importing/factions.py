@@ -11,6 +11,14 @@ _LINK_LISTS = {
     10: (b"<catalogueLinks>", b"</catalogueLinks>", b"<catalogue>%b</catalogue>"),
     11: (b'"catalogueLinks"', b"]", b'{"catalogue": {%b}}'),
 }
+_CHAPTER_MANUALS = (
+    "space-marines",
+    "black-templars",
+    "blood-angels",
+    "dark-angels",
+    "deathwatch",
+    "space-wolves",
+)
 # One library's file is not named as the links to it are.
 _FILE_NAMES = {"Chaos - Daemons Library": "Chaos - Chaos Daemons Library"}
 
@@ -20,6 +28,11 @@ class Faction:
     name: str
     catalogue: str
     manual: str  # its page of the 11th edition's points manual
+
+    @property
+    def is_chapter(self) -> bool:
+        """Whether it is Space Marines with some units of its own."""
+        return self.manual in _CHAPTER_MANUALS and self.name != "Space Marines"
 
     def catalogue_file(self, edition: Literal[10, 11]) -> str:
         return f"{self.catalogue}.{'cat' if edition == 10 else 'json'}"

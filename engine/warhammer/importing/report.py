@@ -18,3 +18,5 @@ class Import:
     skipped: tuple[Skipped, ...] = ()
     uncounted: tuple[str, ...] = ()  # weapon abilities that the attack engine does not know
     notes: tuple[str, ...] = ()
+    near: tuple[tuple[str, str], ...] = ()  # a list's word, and the name that it was taken for
+    unread: tuple[str, ...] = ()  # a list's lines and items that were not understood

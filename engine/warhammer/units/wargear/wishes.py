@@ -179,7 +179,7 @@ def _equipped(
     if missed := list(_missed(tree, counts, wishes)):
         raise _refusal(tree, unit, legal, wishes, missed)
     whole = tree.loadout(counts)
-    left = _with_losses(whole.models, legal - models, {fold(wish.name) for wish in wishes})
+    left = with_losses(whole.models, legal - models, {fold(wish.name) for wish in wishes})
     have = {
         wish.name: total(tree.gear[wish.name], counts)
         if legal == models
@@ -266,7 +266,7 @@ def _held(models: Sequence[Models], name: str) -> int:
     return sum(kind.count * _names(kind).count(fold(name)) for kind in models)
 
 
-def _with_losses(models: Sequence[Models], losses: int, wished: set[str]) -> tuple[Models, ...]:
+def with_losses(models: Sequence[Models], losses: int, wished: set[str]) -> tuple[Models, ...]:
     """The rank and file fall first, and those with what was asked for last."""
     order = sorted(models, key=lambda kind: (bool(wished & set(_names(kind))), -kind.count))
     left = {}

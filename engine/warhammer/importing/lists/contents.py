@@ -1,0 +1,212 @@
+"""What the lines under one unit say: its models, its wargear in all, its enhancement.
+
+    • 4x Warden                  a model, and under it the totals for all four
+    • 4x Warden: Rifle, Knife    a model, and what each has; so is `4 Wardens with Rifle and Knife`
+    3 with Rifle, Knife          what each of three has
+    • Rifle, 2x Knife            items
+
+Only the catalogue can tell a model from a weapon, or a list of two from one name with an "and".
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.warhammer.importing.lists.matching import Findings, key_of, near_name, untagged
+from engine.warhammer.importing.lists.written import Line
+from engine.warhammer.units.library import Enhancement, Unit
+from engine.warhammer.units.wargear.tree import OptionTree
+
+COUNTED = re.compile(r"([0-9]{1,3}) ?[x×]? (.+)")
+JOINS = re.compile(r"(, and |, | and | & | \+ )(?![^()]*\))", re.IGNORECASE)
+_EACH = re.compile(r"([0-9]{1,3}) with (.+)")
+_LABEL = re.compile(
+    r"(enhancements?|optimisations?|e|wargear|weapons?|models?) ?:(.*)", re.IGNORECASE
+)
+_WARLORD = ("warlord", "seigneurdeguerre")
+_LONGEST_RUN = 6  # of pieces that are one name
+
+
+class Contents:
+    def __init__(
+        self,
+        unit: Unit,
+        tree: OptionTree,
+        gear: Mapping[str, str],
+        enhancements: Iterable[Enhancement],
+        findings: Findings,
+    ) -> None:
+        """`gear` has the name of each of the unit's items and weapons, by its key."""
+        self.size = 0
+        self.warlord = False
+        self.enhancements: list[Enhancement] = []
+        self.models: Counter[str] = Counter()  # by key, where a line names one exactly
+        self.gear: Counter[tuple[str, str]] = Counter()  # by the model's key and the item's
+        self.bundles: Counter[str] = Counter()  # items whose parts are counted in `gear`
+        self._unit, self._names, self._findings = unit, gear, findings
+        self._offered = {key_of(each.name): each for each in enhancements}
+        self._models = {key_of(each.name): each.name for each in tree.stored.models}
+        kinds = (re.split(r" w/| with | \(", name)[0] for name in self._models.values())
+        self._kinds = {key_of(name): name for name in (unit.name, *kinds)} | self._models
+        holders = (at for at, each in enumerate(tree.options) if each.kind == "item")
+        self._mixes = {  # choices of models, such as `1 mauler, 7 blades`
+            key_of(tree.stored.name(at)) for at in holders if tree.models.keys() & tree.under(at)
+        }
+        self._remarks = {key_of(rule.name) for rule in unit.rules} | self._kinds.keys()
+
+    def read(self, lines: Iterable[Line], model: str | None = None) -> None:
+        """`model` is the key of the one that these lines are under."""
+        for line in lines:
+            if labelled := _LABEL.fullmatch(line.text):
+                if labelled[1][0] in "eEoO":
+                    self._enhancement(labelled[2].strip())
+                else:
+                    self._items(labelled[2], 1, model)
+                self.read(line.children, model)
+            elif each := _EACH.fullmatch(line.text):
+                self.size += int(each[1]) if model is None else 0
+                self._items(each[2], int(each[1]), model or "")
+                self.read(line.children, model or "")
+            elif not self._model(line, model):
+                self._wargear(line, model)
+
+    def _model(self, line: Line, within: str | None) -> bool:
+        counted = COUNTED.fullmatch(line.text)
+        count, text = (int(counted[1]), counted[2]) if counted else (1, line.text)
+        if key_of(line.text) in self._names or self._holds_models(line):
+            return False
+        name, carried = self._split(text)
+        key = key_of(name)
+        if key not in self._kinds:
+            is_gear = key in self._names or key in self._offered or key in _WARLORD
+            near = (
+                None
+                if is_gear
+                else near_name(name, self._kinds.values(), or_longer=bool(line.children))
+            )
+            if not near and (is_gear or not (line.children or (counted and carried))):
+                return False
+            if near and not (line.children or carried) and near_name(name, self._names.values()):
+                return False
+        elif (
+            key in self._names
+            and not (line.children or carried)
+            and (within or key not in self._models)
+        ):
+            return False
+        if within is None:
+            self.size += count
+            self.models[key] += count
+        elif not (line.children or carried):
+            return True
+        if each := _EACH.fullmatch(carried):
+            self._items(each[2], int(each[1]), key)
+        else:
+            self._items(carried, 1 if _are_totals(carried, count) else count, key)
+        self.read(line.children, key)
+        return True
+
+    def _split(self, text: str) -> tuple[str, str]:
+        """A model's name, which may have a "with" of its own, and what it carries."""
+        name, colon, carried = text.partition(":")
+        if colon or key_of(text) in self._kinds:
+            return name, carried.strip()
+        cuts = [(text[: at.start()], text[at.end() :]) for at in re.finditer(" with ", text)]
+        named = [cut for cut in cuts if key_of(cut[0]) in self._kinds]
+        return named[-1] if named else cuts[0] if cuts else (text, "")
+
+    def _holds_models(self, line: Line) -> bool:
+        """Whether it is a heading over models, such as `1 mauler, 7 blades`."""
+        names = (counted[2] for each in line.children if (counted := COUNTED.fullmatch(each.text)))
+        keys = [key_of(name.partition(":")[0]) for name in names]
+        return any(key in self._models and key not in self._names for key in keys)
+
+    def _wargear(self, line: Line, model: str | None) -> None:
+        if key_of(line.text) in self._names and (line.children or key_of(line.text) in self._mixes):
+            self.bundles[key_of(line.text)] += 1
+        elif not self._holds_models(line):
+            self._items(line.text, 1, model)
+        self.read(line.children, model)
+
+    def _items(self, text: str, times: int, model: str | None) -> None:
+        if not (text := text.strip()):
+            return
+        parts = JOINS.split(text)  # a piece, its joint, a piece, …
+        at = 0
+        while at < len(parts):
+            ends = range(min(at + 2 * _LONGEST_RUN, len(parts) + 1) - 1, at, -2)
+            end = next((e for e in ends if self._known("".join(parts[at:e]))), at + 1)
+            pieces, whole = parts[at:end:2], "".join(parts[at:end])
+            count, key = self._counted(whole)
+            # `Maul and shield` may be one model's bundle and another's two choices.
+            if len(pieces) > 1 and all(map(self._known, pieces)) and key in self._names:
+                self.bundles[key] += count * times
+                first = COUNTED.fullmatch(pieces[0]) if count > 1 else None
+                for piece in (first[2] if first else pieces[0], *pieces[1:]):
+                    self._item(piece, count * times, model or "")
+            else:
+                self._item(whole, times, model or "")
+            at = end + 1
+
+    def _counted(self, text: str) -> tuple[int, str]:
+        counted = COUNTED.fullmatch(text)
+        if not counted or (key_of(text) in self._names and key_of(counted[2]) not in self._names):
+            return 1, key_of(text)
+        return int(counted[1]), key_of(counted[2])
+
+    def _known(self, text: str) -> bool:
+        key = self._counted(text)[1]
+        return key in self._names or key in self._offered
+
+    def _item(self, text: str, times: int, model: str) -> None:
+        count, key = self._counted(text)
+        counted = COUNTED.fullmatch(text)
+        name = counted[2] if counted and key != key_of(text) else text
+        if (twice := COUNTED.fullmatch(name)) and key_of(twice[2]) in self._names:  # 4x 2 Pistols
+            self._item(name, count * times, model)
+        elif key in self._offered and (key not in self._names or self._offered[key].points):
+            self._take(self._offered[key])
+        elif key in self._names:
+            self.gear[model, key] += count * times
+        elif key in _WARLORD:
+            self.warlord = True
+        elif key in self._remarks or key.removesuffix("upgrade") in self._offered:
+            pass  # New Recruit adds whose the item is, and what an enhancement is applied to
+        elif inner := re.fullmatch(r"[^():]{1,200}(?: \((.+)\)|: (.+))", untagged(name)):
+            self._items(inner[1] or inner[2], times, model)
+        else:
+            self._nearly(name, count * times, model)
+
+    def _nearly(self, name: str, count: int, model: str) -> None:
+        names = [
+            *self._names.values(),
+            *(each.name for each in self._offered.values() if self._unit.name in each.bearers),
+        ]
+        if not (near := near_name(name, names, or_longer=True)):
+            self._findings.unread.append(f"{self._unit.name}: {name}")
+            return
+        self._findings.near[untagged(name)] = near
+        if key_of(near) in self._names:
+            self.gear[model, key_of(near)] += count
+        else:
+            self._take(self._offered[key_of(near)])
+
+    def _enhancement(self, name: str) -> None:
+        if key_of(name) in self._offered:
+            self._take(self._offered[key_of(name)])
+        elif near := near_name(name, (each.name for each in self._offered.values())):
+            self._findings.near[untagged(name)] = near
+            self._take(self._offered[key_of(near)])
+        else:
+            self._findings.unread.append(f"{self._unit.name}: the enhancement {untagged(name)}")
+
+    def _take(self, enhancement: Enhancement) -> None:
+        if enhancement not in self.enhancements:
+            self.enhancements.append(enhancement)
+
+
+def _are_totals(carried: str, models: int) -> bool:
+    """BattleScribe writes `9x Warden: 9x Rifle, 9x Knife`, where others mean each model's."""
+    pieces: Sequence[str] = carried.split(", ")
+    counts = [re.match(r"([0-9]{1,3})x ", piece) for piece in pieces]
+    return models > 1 and all(count and int(count[1]) % models == 0 for count in counts)

@@ -1,0 +1,199 @@
+"""An army list, read against its faction's catalogue into a library of its own."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from engine import InputError
+from engine.common.folding import fold
+from engine.common.formatting import quoted, series
+from engine.warhammer.importing import assembly
+from engine.warhammer.importing.lists.fitting import Fitted, fit
+from engine.warhammer.importing.lists.matching import Findings, key_of, near_name, untagged
+from engine.warhammer.importing.lists.outline import read_outline
+from engine.warhammer.importing.lists.written import FACTION_NAMES, WrittenList, WrittenUnit
+from engine.warhammer.importing.report import Import, Skipped
+from engine.warhammer.units.library import VERSION, Detachment, Library, ListEntry, Muster, Unit
+
+_SIDES = r"chaos|imperium|xenos|faction keyword|faction|battle size|strike force|force de frappe"
+_FILLER = re.compile(rf"\b({_SIDES}|incursion|onslaught|detache?ments?( choice)?|and|et|[0-9]+)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class _Copy:
+    written: WrittenUnit
+    unit: Unit  # in the one loadout that the list gives it
+    fitted: Fitted
+
+
+def read_list(
+    text: str | WrittenList, catalogue: Library, *, allies: Sequence[Library] = (), name: str = ""
+) -> Import:
+    """An army list in any usual layout. Units that `catalogue` lacks are sought in `allies`.
+
+    `name` is what the catalogue's library is called.
+    """
+    written = read_outline(text) if isinstance(text, str) else text
+    if not any(unit.options for unit in catalogue.units):
+        raise InputError(
+            f"{name or 'That library'} has no wargear options to read a list against. "
+            "Import its faction, or import it again."
+        )
+    findings = Findings(unread=list(written.unread))
+    chosen = _detachments(written, catalogue, findings)
+    ordered = sorted(catalogue.detachments, key=lambda each: each in chosen)  # the last one wins
+    enhancements = [each for detachment in ordered for each in detachment.enhancements]
+    finder = UnitFinder(catalogue, allies)
+    copies, unmatched = [], []
+    for entry in written.units:
+        unit = finder.find(entry.name, findings)
+        if unit and unit.options:
+            fitted = fit(entry, unit, unit.options, enhancements, findings)
+            copies.append(_Copy(entry, replace(unit, loadouts=(fitted.loadout,)), fitted))
+        else:
+            unmatched.append(entry)
+    if len(copies) <= len(unmatched):
+        names = series((quoted(entry.name) for entry in unmatched), most=3)
+        raise InputError(
+            f"{name or catalogue.faction} lacks most of that list's units, such as {names}. "
+            "Name its faction, or the catalogue to read it against."
+        )
+
+    units, titles = assembly.gather([copy.unit for copy in copies])
+    hosts, warlords = _hosts(copies, findings), _warlords(written, copies)
+    muster = Muster(
+        tuple(
+            ListEntry(title, copy.written.points, warlord, host, copy.fitted.faults, True)
+            for title, copy, warlord, host in zip(titles, copies, warlords, hosts, strict=True)
+        ),
+        tuple(detachment.name for detachment in chosen),
+        written.points,
+        written.battle_size,
+        name,
+        states_attachments=any(host is not None for host in hosts),
+        unmatched=tuple((entry.name[:100], entry.points) for entry in unmatched),
+    )
+    reason = f"not in {name or catalogue.faction}"
+    return Import(
+        _library(catalogue, allies, units, muster),
+        _own_name(written.title, catalogue),
+        tuple({Skipped(entry.name, reason): None for entry in unmatched}),
+        notes=tuple(_notes(written, units, catalogue)),
+        near=tuple(findings.near.items()),
+        unread=tuple(dict.fromkeys(findings.unread)),
+    )
+
+
+class UnitFinder:
+    def __init__(self, catalogue: Library, allies: Sequence[Library] = ()) -> None:
+        self._own = {unit.name: unit for unit in catalogue.units}
+        # An ally's own detachments are not this army's.
+        borrowed = (replace(u, only_in=(), not_in=()) for each in allies for u in each.units)
+        self._by_key = {key_of(unit.name): unit for unit in (*borrowed, *catalogue.units)}
+        self._faction = re.compile(re.escape(catalogue.faction or "?"), re.IGNORECASE)
+
+    def find(self, name: str, findings: Findings) -> Unit | None:
+        if unit := self._by_key.get(key_of(name)):
+            return unit
+        short = self._faction.sub("", name)
+        unit = self._by_key.get(key_of(short)) or self._own.get(near_name(short, self._own) or "")
+        if unit:
+            findings.near[name] = unit.name
+        return unit
+
+
+def _detachments(written: WrittenList, catalogue: Library, findings: Findings) -> list[Detachment]:
+    """Those that the header names. What else it says, apart from the faction, is not understood."""
+    known = {fold(each.name): each for each in catalogue.detachments}
+    names = sorted((*known, *FACTION_NAMES), key=len, reverse=True)
+    chosen: dict[str, Detachment] = {}
+    for line in written.header:
+        rest = fold(re.sub(r"\([^()]*\)$", "", line))
+        for name in names if fold(line) not in known else [rest := fold(line)]:
+            if f" {name} " in f" {rest} ":
+                rest = f" {rest} ".replace(f" {name} ", " | ").strip()
+                chosen |= {name: known[name]} if name in known else {}
+        for part in filter(None, (each.strip() for each in _FILLER.sub(" ", rest).split("|"))):
+            if len(part.split()) > 1 and (near := near_name(part, known)):
+                findings.near[part.title()] = known[near].name
+                chosen[near] = known[near]
+            else:
+                findings.unread.append(line)
+    in_title = [known[part] for part in map(fold, written.title.split(" - ")[1:]) if part in known]
+    return list(chosen.values()) or in_title
+
+
+def _own_name(title: str, catalogue: Library) -> str:
+    """A title without the faction and detachment that some builders put in it."""
+    known = {*FACTION_NAMES, "chaos", "imperium", "xenos"}
+    known.update(fold(each.name) for each in catalogue.detachments)
+    return " - ".join(part for part in title.split(" - ") if fold(part) not in known)
+
+
+def _hosts(copies: Sequence[_Copy], findings: Findings) -> list[int | None]:
+    """Each unit's bodyguard, by its place."""
+    groups: dict[int, list[int]] = {}
+    for place, copy in enumerate(copies):
+        if copy.written.group is not None:
+            groups.setdefault(copy.written.group, []).append(place)
+    hosts: list[int | None] = [None] * len(copies)
+    for places in groups.values():
+        guards = [at for at in places if copies[at].written.bodyguard]
+        guards = guards or [at for at in places if not copies[at].unit.attaches_as]
+        for place in places if guards else ():
+            hosts[place] = guards[0] if place not in guards else None
+    for place, copy in enumerate(copies):
+        if copy.written.leads and hosts[place] is None and place not in hosts:
+            key = key_of(re.sub(r"^[0-9]+x |\W*[0-9]+\W*$", "", untagged(copy.written.leads)))
+            named = [at for at, each in enumerate(copies) if key_of(each.unit.name) == key]
+            free = [at for at in named if at != place and hosts[at] is None]
+            hosts[place] = min(free, key=hosts.count, default=None)
+            if not free:
+                findings.unread.append(f"{copy.unit.name}: leading {copy.written.leads}")
+    return hosts
+
+
+def _warlords(written: WrittenList, copies: Sequence[_Copy]) -> list[bool]:
+    """The units that say that they are the Warlord, or else the first that the header names."""
+    marked = [copy.fitted.warlord for copy in copies]
+    named = key_of(written.warlord.rpartition(":")[2])
+    first = next((copy for copy in copies if key_of(copy.written.name) == named), None)
+    return marked if any(marked) else [copy is first for copy in copies]
+
+
+def _library(
+    catalogue: Library, allies: Sequence[Library], units: Sequence[Unit], muster: Muster
+) -> Library:
+    present = {unit.name for unit in units}
+    taken = {loadout.enhancement for unit in units for loadout in unit.loadouts}
+    cited = {rule.name for unit in units for rule in unit.rules if rule.kind == "army"}
+    borrowed = [rule for ally in allies for rule in ally.army_rules if rule.name in cited]
+    buffs = (replace(b, units=tuple(n for n in b.units if n in present)) for b in catalogue.buffs)
+    return Library(
+        tuple(replace(u, bodyguards=tuple(n for n in u.bodyguards if n in present)) for u in units),
+        "roster",
+        catalogue.edition,
+        tuple(buff for buff in buffs if buff.units and buff.source in present),
+        muster.squads(),
+        VERSION,
+        catalogue.faction,
+        tuple(dict.fromkeys((*catalogue.army_rules, *borrowed))),
+        tuple(
+            each
+            for each in catalogue.detachments
+            if each.name in muster.detachments or taken & {e.name for e in each.enhancements}
+        ),
+        tuple(limit for limit in catalogue.limits if present.intersection(limit.units)),
+        muster,
+    )
+
+
+def _notes(written: WrittenList, units: Sequence[Unit], catalogue: Library) -> Iterator[str]:
+    total = sum(unit.points for unit in written.units)
+    if written.points is not None and written.points != total:
+        yield f"The list states {written.points:,} points, but its own prices come to {total:,}."
+    if written.edition and catalogue.edition and written.edition != catalogue.edition:
+        yield f"It looks to be of the {written.edition}th edition, but I used the {catalogue.edition}th."
+    own: Mapping[str, Unit] = {unit.name: unit for unit in catalogue.units}
+    if allied := [unit.name for unit in units if unit.name not in own]:
+        yield f"From your other libraries, with no check of the rules for allies: {series(allied)}."

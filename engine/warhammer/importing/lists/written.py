@@ -1,0 +1,77 @@
+"""An army list as its text has it, before any name is looked up."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.common.folding import fold
+from engine.warhammer.importing.factions import FACTIONS
+
+_OTHER_NAMES = {
+    "adeptus astartes": "Space Marines",
+    "agents of the imperium": "Imperial Agents",
+    "agents de limperium": "Imperial Agents",
+    "asuryani": "Aeldari",
+    "chevaliers du chaos": "Chaos Knights",
+    "chevaliers gris": "Grey Knights",
+    "chevaliers imperiaux": "Imperial Knights",
+    "craftworlds": "Aeldari",
+    "cultes genestealers": "Genestealer Cults",
+    "demons du chaos": "Chaos Daemons",
+    "empire tau": "T'au Empire",
+    "heretic astartes": "Chaos Space Marines",
+    "imperial guard": "Astra Militarum",
+    "legiones daemonica": "Chaos Daemons",
+    "ligues de votann": "Leagues of Votann",
+    "sisters of battle": "Adepta Sororitas",
+    "space marines du chaos": "Chaos Space Marines",
+    "tau": "T'au Empire",
+    "tyranides": "Tyranids",
+    "ynnari": "Aeldari",
+}
+FACTION_NAMES = {fold(name): name for name in FACTIONS} | _OTHER_NAMES
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    children: list["Line"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class WrittenUnit:
+    name: str
+    points: int
+    models: int | None = None
+    lines: list[Line] = field(default_factory=list)
+    group: int | None = None  # the attached unit that it is part of
+    bodyguard: bool = False
+    leads: str = ""
+
+
+@dataclass(slots=True)
+class WrittenList:
+    units: list[WrittenUnit] = field(default_factory=list)
+    title: str = ""
+    header: list[str] = field(default_factory=list)  # where the faction and detachments are
+    warlord: str = ""
+    points: int | None = None
+    battle_size: int | None = None
+    edition: Literal[10, 11] | None = None
+    unread: list[str] = field(default_factory=list)
+
+    @property
+    def faction(self) -> str | None:
+        """A name that stands alone counts before one in a title, and a chapter before its parent."""
+        parts = [
+            fold(part) for line in (*self.header, self.title) for part in re.split(" - |:", line)
+        ]
+        alone = [FACTION_NAMES[part] for part in parts if part in FACTION_NAMES]
+        names = sorted(FACTION_NAMES, key=len, reverse=True)
+        within = [
+            FACTION_NAMES[name] for part in parts for name in names if f" {name} " in f" {part} "
+        ]
+        found = alone or within
+        if found[:1] == ["Space Marines"]:
+            return next((name for name in found if FACTIONS[name].is_chapter), found[0])
+        return next(iter(found), None)
