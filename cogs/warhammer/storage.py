@@ -13,9 +13,9 @@ from bot.shelves import NAME_LENGTH, Kind, Packed, Shelf
 from engine import InputError
 from engine.common.names import fold, lookup
 from engine.warhammer import Armoury, libraries_meant, library_terms
-from engine.warhammer.armies import Library, sample_library
+from engine.warhammer.armies import Library, Summary, sample_library, stored_terms
 
-LIBRARIES = Kind("40k.library", Library, noun="library", limit=40, terms=library_terms)
+LIBRARIES = Kind("40k.library", Library, noun="library", limit=40, terms=stored_terms)
 SAMPLE = "sample"
 _SETTINGS_NAME = "settings"
 _FEW = 2  # libraries: it is quicker to hand them all to a job than to ask which are meant
@@ -55,11 +55,20 @@ class Listed:
     async def load(self) -> Library:
         return (await self.shelf.require(self.name)).value if self.shelf else sample_library()
 
+    async def summary(self, call: Call) -> Summary:
+        return Summary.among(self.terms) or await summary_of(call, await self.packed())
+
     async def packed(self) -> Packed[Library]:
         """For a worker to open."""
         if self.shelf is None:
             return LIBRARIES.pack(sample_library())
         return (await self.shelf.packed(self.name)).value
+
+
+async def summary_of(call: Call, packed: Packed[Library]) -> Summary:
+    """One stored before there were summaries has to be opened, which is a worker's job."""
+    job = partial(Summary.of, packed.for_worker())
+    return Summary.among(packed.terms) or await call.compute(job, quick=True)
 
 
 async def stored(call: Call) -> list[Listed]:

@@ -154,10 +154,16 @@ class TestDownloads:
         await admin.ask("/40k import faction:necrons")
         assert not site.files.keys() & site.asked
 
-    async def test_the_tenth_has_its_own_address_and_a_missing_library_is_named(self, site, admin):
+    async def test_the_tenth_has_its_own_address_and_a_missing_library_is_refused(
+        self, site, admin
+    ):
+        refused = await admin.ask("/40k import faction:necrons edition:10")
+        assert refused.refused
+        assert "Vigil - Armoury.cat, which I could not find" in refused.first_line
+        assert (await admin.ask("/40k libraries")).first_line == "Nothing is imported yet."
+        site.files["/10/Vigil - Armoury.cat"] = doc.as_xml("catalogue", doc.armoury())
         answer = await admin.ask("/40k import faction:necrons edition:10")
         assert "as Necrons 10th" in answer.first_line
-        assert "did not have the files that it links to: Vigil - Armoury" in answer.text
         assert all(path.startswith("/10/") for path in site.asked)
 
     async def test_what_cannot_be_downloaded_stores_nothing(self, site, admin, monkeypatch):

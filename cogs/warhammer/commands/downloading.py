@@ -1,20 +1,24 @@
 """Fetching a faction from BSData: its catalogue, all that it links to, and its prices."""
 
 import asyncio
-from dataclasses import replace
-from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.call import Call
 from bot.errors import RefusedError
-from engine.warhammer.armies import Import, read_library
-from engine.warhammer.importing.factions import Faction, game_system_file, linked_files
+from engine.warhammer.armies import Faction, game_system_file, linked_files
 
 MAX_FILES = 16
 MAX_BYTES = 50 * 2**20
 
 
-async def download_faction(call: Call, faction: Faction, edition: Literal[10, 11]) -> Import:
+class Download(NamedTuple):
+    catalogue: bytes
+    linked: list[bytes]
+    manual: bytes | None
+    missing: list[str]  # linked files that were not there
+
+
+async def download_faction(call: Call, faction: Faction, edition: Literal[10, 11]) -> Download:
     config = call.bot.config
     base = config.catalogue_10e_url if edition == 10 else config.catalogue_url
     own = faction.catalogue_file(edition)
@@ -33,6 +37,5 @@ async def download_faction(call: Call, faction: Faction, edition: Literal[10, 11
     manual = (
         await call.download(config.points_url, faction.manual_file()) if edition == 11 else None
     )
-    job = partial(read_library, catalogue, linked=[*filter(None, files.values())], manual=manual)
-    read = await call.compute(job, cache=False)
-    return replace(read, name=faction.name if edition == 11 else f"{faction.name} 10th")
+    missing = [name for name, data in files.items() if not data]
+    return Download(catalogue, [*filter(None, files.values())], manual, missing)

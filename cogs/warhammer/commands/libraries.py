@@ -1,32 +1,36 @@
-"""`/40k import`, `libraries` and `settings`."""
+"""`/40k libraries`, `lead` and `settings`."""
 
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
 from typing import Literal
 
-import discord
+from discord import app_commands
+from discord.app_commands import Range
 
 from bot.call import Call
-from bot.commands import command
+from bot.commands import closed, command
+from bot.errors import RefusedError
 from bot.reply import Reply
-from bot.shelves import NAME_LENGTH
-from cogs.warhammer import storage
-from cogs.warhammer.commands.downloading import download_faction
-from cogs.warhammer.replies.libraries import imported, listing
+from bot.shelves import Packed
+from cogs.warhammer import autocomplete, storage
+from cogs.warhammer.commands.importing import LIST_EXAMPLE
+from cogs.warhammer.replies.libraries import listing
+from cogs.warhammer.replies.lists import lead_reply
 from cogs.warhammer.storage import LIBRARIES, load_settings, save_settings
 from engine import InputError
-from engine.common.names import fold, lookup, suggest
-from engine.warhammer.armies import read_library
-from engine.warhammer.importing.factions import FACTIONS
-from engine.warhammer.units.buffs import keeping_buffs
+from engine.common.names import lookup, suggest
+from engine.warhammer.armies import Library, attach, entry_names
 
-IMPORT_EXAMPLE = "/40k import file:docs/examples/warband.csv"
 _NO_LIBRARY = "none"
 
 
-async def _factions(_call: Call, typed: str) -> list[str]:
-    return suggest(typed, FACTIONS)
+async def _list_units(call: Call, typed: str) -> list[str]:
+    try:
+        listed = await storage.chosen(call, call.interaction.namespace.list)
+    except InputError:
+        return []
+    job = partial(entry_names, (await listed.packed()).for_worker())
+    return suggest(typed, await call.compute(job, quick=True, cache=False))
 
 
 async def _removable(call: Call, typed: str) -> list[str]:
@@ -39,50 +43,8 @@ async def _shared_libraries(call: Call, typed: str) -> list[str]:
 
 
 class LibraryCommands:
-    @command(name="import", example=IMPORT_EXAMPLE, complete={"faction": _factions})
-    async def import_units(
-        self,
-        call: Call,
-        file: discord.Attachment | None = None,
-        faction: str | None = None,
-        name: str | None = None,
-        edition: Literal[10, 11] | None = None,
-    ) -> Reply:
-        """Store a library of units: for the server if you are an admin, or else for you.
-
-        Args:
-            file: A table (CSV, xlsx), a BattleScribe or New Recruit roster, or a BSData catalogue
-            faction: Or a whole faction, downloaded from BSData
-            name: What to call the library
-            edition: Which edition's faction to download, or a table is for
-        """
-        if file and not faction:
-            read = await call.compute(partial(read_library, await call.read(file)), cache=False)
-            if fold(read.name) in ("", "new roster", "unnamed list"):
-                read = replace(read, name=PurePath(file.filename).stem.replace("_", " "))
-            read = replace(
-                read, library=replace(read.library, edition=read.library.edition or edition)
-            )
-        elif faction and not file:
-            edition = edition or (await load_settings(call)).edition
-            read = await download_faction(call, lookup(faction, FACTIONS, "faction"), edition)
-        else:
-            raise InputError("Give either a file or a faction.")
-
-        shelf = call.server_shelf(LIBRARIES) if call.is_admin else call.own_shelf(LIBRARIES)
-        async with call.transaction():
-            title = name or read.name[: NAME_LENGTH - 10].strip() or "army"
-            old = await shelf.get(title)
-            if old and not name and old.value.source != read.library.source:
-                title = f"{title} {read.library.source}"  # a roster called Orks spares the faction
-                old = await shelf.get(title)
-            if old:
-                read = replace(read, library=keeping_buffs(read.library, old.value))
-            await shelf.put(title, read.library)
-        return imported(read, title, shared=call.is_admin, replaced=bool(old))
-
-    @command(name="libraries", example="/40k libraries", complete={"remove": _removable})
-    async def list_libraries(self, call: Call, remove: str | None = None) -> Reply:
+    @command(name="libraries", example="/40k libraries", complete={"remove": closed(_removable)})
+    async def list_libraries(self, call: Call, remove: Range[str, 1, 100] | None = None) -> Reply:
         """List the libraries of units that you can use, or remove one.
 
         Args:
@@ -91,20 +53,68 @@ class LibraryCommands:
         stored = await storage.stored(call)
         if remove is None:
             default = (await load_settings(call)).library
-            loaded = [(listed, await listed.load()) for listed in stored]
-            return listing(loaded, default)
+            return listing([(each, await each.summary(call)) for each in stored], default)
         listed = lookup(remove, {each.name: each for each in reversed(stored)}, "library")
         if not listed.own:
             call.require_admin()
         shelf = call.own_shelf(LIBRARIES) if listed.own else call.server_shelf(LIBRARIES)
-        await shelf.remove(listed.name)
-        return Reply(f"Removed {'your' if listed.own else 'the server’s'} library {listed.name}.")
+        async with call.transaction():
+            await shelf.delete(listed.name)
+            settings = await load_settings(call)
+            default = (settings.library or "").casefold()
+            was_default = not listed.own and default == listed.name.casefold()
+            if was_default:
+                await save_settings(call, replace(settings, library=None))
+        return Reply(
+            f"Removed {'your' if listed.own else 'the server’s'} library {listed.name}.",
+            ["The server now has no default library." if was_default else ""],
+        )
 
     @command(
-        example="/40k settings edition:11", admin=True, complete={"library": _shared_libraries}
+        example=f"{LIST_EXAMPLE}\n/40k lead list:Night Watch leader:Marshal unit:Wardens #1",
+        complete={
+            "army": closed(autocomplete.library_names),
+            "leader": _list_units,
+            "unit": _list_units,
+        },
+    )
+    @app_commands.rename(army="list")
+    async def lead(
+        self,
+        call: Call,
+        army: Range[str, 1, 100],
+        leader: Range[str, 1, 200],
+        unit: Range[str, 1, 200],
+    ) -> Reply:
+        """Say which unit a character leads in an imported army list.
+
+        Args:
+            army: The library that holds the list
+            leader: The character. Copies are numbered, as in Warboss #2
+            unit: The unit that it leads, or nobody
+        """
+        listed = await storage.chosen(call, army)
+        shared = call.is_admin and not listed.own
+        before = await listed.packed()
+        job = partial(_attach, before, leader, unit, listed.name, copied=not (shared or listed.own))
+        after, reply = await call.compute(job, quick=True, cache=False)
+        shelf = call.server_shelf(LIBRARIES) if shared else call.own_shelf(LIBRARIES)
+        async with call.transaction():
+            if (await listed.packed()).body != before.body:
+                raise RefusedError("That list changed just now. Ask again.")
+            await shelf.put(listed.name, after)
+        return reply
+
+    @command(
+        example="/40k settings edition:11",
+        admin=True,
+        complete={"library": closed(_shared_libraries)},
     )
     async def settings(
-        self, call: Call, edition: Literal[10, 11] | None = None, library: str | None = None
+        self,
+        call: Call,
+        edition: Literal[10, 11] | None = None,
+        library: Range[str, 1, 100] | None = None,
     ) -> Reply:
         """Show or change this server's edition and default library.
 
@@ -114,8 +124,10 @@ class LibraryCommands:
         """
         async with call.transaction():
             now = before = await load_settings(call)
+            names = await call.server_shelf(LIBRARIES).names()
+            if (now.library or "").casefold() not in map(str.casefold, (storage.SAMPLE, *names)):
+                now = replace(now, library=None)
             if library:
-                names = await call.server_shelf(storage.LIBRARIES).names()
                 known = {_NO_LIBRARY: None} | {name: name for name in (storage.SAMPLE, *names)}
                 now = replace(now, library=lookup(library, known, "server library"))
             now = replace(now, edition=edition or now.edition)
@@ -125,3 +137,10 @@ class LibraryCommands:
             f"Its default library is {now.library}" if now.library else "It has no default library"
         )
         return Reply(f"This server plays the {now.edition}th edition. {default}.")
+
+
+def _attach(
+    packed: Packed[Library], leader: str, unit: str, name: str, *, copied: bool
+) -> tuple[Packed[Library], Reply]:
+    library, attached = attach(packed.unpack(), leader, unit)
+    return LIBRARIES.pack(library), lead_reply(library, attached, name, copied=copied)

@@ -11,7 +11,7 @@ from bot.errors import RefusedError
 from bot.reply import Reply
 from bot.shelves import Packed
 from cogs.warhammer import autocomplete, storage
-from cogs.warhammer.commands.libraries import IMPORT_EXAMPLE
+from cogs.warhammer.commands.importing import IMPORT_EXAMPLE
 from cogs.warhammer.replies.units import buff_reply, sheet_reply
 from cogs.warhammer.storage import LIBRARIES
 from engine.warhammer import state_buff, unit_sheet

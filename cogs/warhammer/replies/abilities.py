@@ -69,9 +69,13 @@ def write_unused(unused: Unused) -> str:
     return f"{owner}{write_modifiers((unused.ability,))}: {unused.reason}"
 
 
-def flips(setting: Setting, unused: Iterable[Unused], phase: Phase | None) -> list[Change]:
+def flips(
+    setting: Setting, unused: Iterable[Unused], phase: Phase | None, also: Iterable[Rule] = ()
+) -> list[Change]:
     """Cover, whatever else a weapon is waiting for, and whichever of those are on."""
-    wanted = {each.needs for each in unused} | ({Rule.COVER} if phase != "melee" else set())
+    wanted = {*also, *(each.needs for each in unused)} | (
+        {Rule.COVER} if phase != "melee" else set()
+    )
     stated = setting.stated
     return [
         Change(

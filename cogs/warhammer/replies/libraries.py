@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from bot.reply import File, Reply, bullets, code, plain, section, table
+from bot.reply import Change, Menu, Reply, bullets, code, facts, plain, section, table
+from cogs.warhammer.replies import lists
 from cogs.warhammer.replies.units import describe_buff
 from cogs.warhammer.storage import SAMPLE, Listed
-from engine.common.names import fold
-from engine.common.words import counted, series
-from engine.warhammer.armies import Import, Library, Loadout, Unit
+from engine.common.folding import fold
+from engine.common.formatting import counted, series, shorten
+from engine.warhammer.armies import Import, Library, Loadout, Summary, rule_reach
 
 _NAMES_SHOWN = 6
-_UNITS_SHOWN = 15
-_REASONS_SHOWN = 6
+_REASONS_SHOWN = 3
+_MOST_DETAILED = 300
+_NOTE_LENGTH = 300
 
 
 def figure(score: float) -> str:
@@ -19,52 +21,97 @@ def figure(score: float) -> str:
     return f"{score:.12g}"
 
 
-def imported(read: Import, name: str, *, shared: bool, replaced: bool) -> Reply:
-    library = read.library
-    if library.roster:
-        units = counted(sum(map(len, library.roster)), "unit")
-        what = f"{units}, {library.roster_points():,} points,"
-    else:
-        what = counted(len(library.units), "unit")
-    abilities = [ability for unit in library.units for ability in unit.abilities]
-    rows = list(_contents(library))
-    whole = [
-        "Read",
-        *(f"  {title}: {points} points" for title, points in rows),
-        "Skipped",
-        *(f"  {skip.name}: {skip.reason}" for skip in read.skipped),
-        "Abilities not counted",
-        *(
-            f"  {unit.name}: {', '.join(unit.abilities)}"
-            for unit in library.units
-            if unit.abilities
-        ),
-        *(f"  On weapons: {ability}" for ability in read.uncounted),
+def imported(
+    read: Import,
+    name: str,
+    *,
+    shared: bool,
+    replaced: bool,
+    notes: Sequence[str] = (),
+    edition_guessed: bool = False,
+) -> Reply:
+    library, muster = read.library, read.library.muster
+    what = counted(sum(map(len, library.roster)) or len(library.units), "unit")
+    if muster:
+        what += f", {sum(entry.stated_points or 0 for entry in muster.entries):,} points,"
+    said = [*(["It replaces the library of that name."] if replaced else []), *notes, *read.notes]
+    left_out = [] if muster and muster.unmatched else skipped(read)
+    check, full_check = lists.check_blocks(library) if muster else ("", [])
+    understood, unread = rule_reach(library)
+    unpaired = muster and not muster.states_attachments
+    menus = lists.leader_menus(library, name, own_command=False) if unpaired else []
+    lines = [
+        _about(library),
+        *lists.reading_lines(read),
+        _abilities(len(understood), len(unread), read.uncounted),
     ]
-    long = max(len(rows), len(abilities)) > _UNITS_SHOWN or len(read.skipped) > _NAMES_SHOWN
-    scorable = library.source == "table" or any(pick.loadout.armed for pick in library.picks())
-    edition = f", {library.edition}th edition" if library.edition else ""
+    controls: list[Change | Menu] = [*menus]
+    if edition_guessed and library.edition:
+        other = 10 if library.edition == 11 else 11
+        controls.append(Change(f"{other}th edition", {"edition": other}))
+    kind = "list" if muster and muster.catalogue else library.source
     return Reply(
         f"Imported {what} as {name}, for {'this server' if shared else 'you'}.",
         [
-            table([("Unit", "Points"), *rows]) if len(rows) <= _UNITS_SHOWN else _by_role(library),
-            bullets(["It replaces the library of that name."] * replaced + list(read.notes)),
-            section("Buffs", bullets(map(describe_buff, library.buffs[:_NAMES_SHOWN]))),
-            section(f"Skipped {len(read.skipped)}", bullets(skipped(read))),
-            section(
-                "Not counted",
-                *(
-                    plain(f"{whose} abilities: {series(names, most=_UNITS_SHOWN)}.")
-                    for whose, names in (("Weapon", read.uncounted), ("Unit", abilities))
-                    if names
-                ),
-                "State those that matter with `/40k buff`." if abilities else "",
-            ),
-            f"Next: {code(f'/40k army points:1000 library:{name}')}" if scorable else "",
+            "\n".join(filter(None, lines)),
+            bullets(shorten(note, _NOTE_LENGTH) for note in said),
+            section(f"Skipped {len(read.skipped)}", bullets(left_out)),
+            check,
+            "It does not say who leads whom, so pick below." if menus else _next(library, name),
         ],
-        footer=f"Read as a {library.source}{edition}",
-        files=[File("import.txt", "\n".join(whole).encode())] if long else [],
+        footer=facts(
+            f"Read as a {kind}{f', {library.edition}th edition' if library.edition else ''}",
+            f"Catalogue: {muster.catalogue}" if muster and muster.catalogue else "",
+        ),
+        details=[
+            *full_check,
+            *lists.reading_details(read),
+            *(lists.contents(library) if muster else [_contents(library)]),
+            bullets(note for note in said if len(note) > _NOTE_LENGTH),
+            section("Buffs", bullets(map(describe_buff, library.buffs))),
+            section("Skipped", bullets(_skipped_in_full(read))),
+            section("Abilities not counted", plain(series(unread, most=_MOST_DETAILED))),
+            section(
+                "Weapon abilities not counted", plain(series(read.uncounted, most=_MOST_DETAILED))
+            ),
+        ],
+        controls=controls,
     )
+
+
+def _about(library: Library) -> str:
+    if library.muster:
+        return plain(" · ".join(filter(None, [library.faction, *library.chosen_detachments])))
+    enhancements = sum(len(each.enhancements) for each in library.detachments)
+    if library.detachments:
+        held = counted(len(library.detachments), "detachment"), counted(enhancements, "enhancement")
+        return f"With their wargear options, {series(held)}."
+    return plain(series((unit.name for unit in library.units), most=_NAMES_SHOWN) + ".")
+
+
+def _abilities(understood: int, unread: int, on_weapons: Sequence[str]) -> str:
+    total = understood + unread
+    parts = [
+        f"**Abilities:** I count {understood} of the {total} that bear on an attack."
+        if total
+        else "",
+        f"**Not counted on weapons:** {plain(series(on_weapons, most=4))}" if on_weapons else "",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _next(library: Library, name: str) -> str:
+    if library.source != "table" and not any(pick.loadout.armed for pick in library.picks()):
+        return ""
+    if library.muster:
+        return f"Next: {code(f'/40k matchup mine:{name} theirs:')} and another list."
+    return f"Next: {code(f'/40k army points:1000 library:{name}')}"
+
+
+def _skipped_in_full(read: Import) -> Iterator[str]:
+    yield from (f"{skip.name}: {skip.reason}" for skip in read.skipped[:_MOST_DETAILED])
+    if more := len(read.skipped[_MOST_DETAILED:]):
+        yield f"And {more:,} more."
 
 
 def skipped(read: Import) -> list[str]:
@@ -77,34 +124,25 @@ def skipped(read: Import) -> list[str]:
     return [f"{series(names, most=4)}: {why}." for why, names in reasons.items()][:_REASONS_SHOWN]
 
 
-def _contents(library: Library) -> Iterator[tuple[str, str]]:
-    for squad in library.fielded() or [(pick,) for pick in library.picks()]:
-        for place, pick in enumerate(squad):
-            size = pick.loadout.size
-            title = f"{size} {pick.title}" if size > 1 and not pick.loadout.label else pick.title
-            yield f"+ {title}" if place else title, prices(pick.loadout)
-
-
-def _by_role(library: Library) -> str:
-    roles: dict[str, list[Unit]] = {}
-    for unit in library.units:
-        roles.setdefault(unit.role or "No role", []).append(unit)
-    return table(
-        [("Role", "Units"), *((role, len(units)) for role, units in sorted(roles.items()))]
-    )
+def _contents(library: Library) -> str:
+    rows = [(pick.title, prices(pick.loadout)) for pick in library.picks()]
+    more = [(f"And {len(rows) - _MOST_DETAILED:,} more", "")] if rows[_MOST_DETAILED:] else []
+    return table([("Unit", "Points"), *rows[:_MOST_DETAILED], *more])
 
 
 def prices(loadout: Loadout) -> str:
     return "/".join(map(str, loadout.points))
 
 
-def listing(libraries: Sequence[tuple[Listed, Library]], default: str | None) -> Reply:
-    def line(listed: Listed, library: Library) -> str:
+def listing(libraries: Sequence[tuple[Listed, Summary]], default: str | None) -> Reply:
+    def line(listed: Listed, summary: Summary) -> str:
         about = [
-            f"{library.edition}th-edition {library.source}" if library.edition else library.source,
-            counted(len(library.units), "unit"),
-            counted(len(library.buffs), "buff") if library.buffs else "",
+            f"{summary.edition}th-edition {summary.source}" if summary.edition else summary.source,
+            counted(summary.units, "unit"),
+            counted(summary.points, "point") if summary.points else "",
+            counted(summary.buffs, "buff") if summary.buffs else "",
             "the default" if not listed.own and fold(listed.name) == fold(default or "") else "",
+            "import it again to add abilities and wargear" if summary.outdated else "",
         ]
         return f"{listed.name}: {', '.join(filter(None, about))}"
 

@@ -5,31 +5,68 @@ from engine.warhammer.armies.checking import check_list
 from engine.warhammer.armies.findings import Fault, Finding, Gap, ListCheck, PriceChange
 from engine.warhammer.armies.lists import ArmyList
 from engine.warhammer.armies.planner import Plan, best_army
-from engine.warhammer.importing.files import read_library
-from engine.warhammer.importing.report import Import
+from engine.warhammer.importing.factions import FACTIONS, Faction, game_system_file, linked_files
+from engine.warhammer.importing.files import Opened, open_file, read_library
+from engine.warhammer.importing.lists.choosing import Shortlist, read_against_best, shortlist
+from engine.warhammer.importing.lists.leaders import Leader, attach, entry_names, leaders_of
+from engine.warhammer.importing.lists.outline import read_outline
+from engine.warhammer.importing.lists.reading import read_list
+from engine.warhammer.importing.lists.writing import write_list
+from engine.warhammer.importing.lists.written import WrittenList
+from engine.warhammer.importing.report import Import, rule_reach
 from engine.warhammer.importing.sample import sample_library
+from engine.warhammer.importing.summaries import Summary, stored_terms
+from engine.warhammer.loadouts import RankedLoadout, WargearRanking, rank_wargear, wargear_chart
 from engine.warhammer.units.attackers import Attacker, unit_attacker, unit_target
+from engine.warhammer.units.buffs import keeping_buffs
 from engine.warhammer.units.library import Buff, Library, Loadout, Unit
+from engine.warhammer.units.wargear import equip
 
 __all__ = [
+    "FACTIONS",
     "ArmyList",
     "Attacker",
     "Buff",
+    "Faction",
     "Fault",
     "Finding",
     "Gap",
     "Import",
+    "Leader",
     "Library",
     "ListCheck",
     "Loadout",
+    "Opened",
     "Plan",
     "PriceChange",
+    "RankedLoadout",
+    "Shortlist",
+    "Summary",
     "Unit",
+    "WargearRanking",
+    "WrittenList",
     "army_chart",
+    "attach",
     "best_army",
     "check_list",
+    "entry_names",
+    "equip",
+    "game_system_file",
+    "keeping_buffs",
+    "leaders_of",
+    "linked_files",
+    "open_file",
+    "rank_wargear",
+    "read_against_best",
     "read_library",
+    "read_list",
+    "read_outline",
+    "rule_reach",
     "sample_library",
+    "shortlist",
+    "stored_terms",
     "unit_attacker",
     "unit_target",
+    "wargear_chart",
+    "write_list",
 ]

@@ -31,6 +31,7 @@ from engine.warhammer.importing.detachments import (
     read_detachments,
 )
 from engine.warhammer.importing.entries import POINTS, Entry
+from engine.warhammer.importing.factions import faction_of
 from engine.warhammer.importing.index import BudgetExceededError, CatalogueIndex
 from engine.warhammer.importing.manual import Listing, Manual
 from engine.warhammer.importing.report import Import, Skipped
@@ -48,6 +49,8 @@ from engine.warhammer.units.naming import name_key
 
 _UNOFFICIAL = re.compile(r"\[(Legends|Crucible)\]", re.IGNORECASE)
 _ALLIES = {"Library - Titans", "Unaligned Forces"}
+_ALLY = re.compile("Titans|Unaligned|Agents|Knights|Legends|Daemons")
+_NOT_TO_HAND = "in a linked file that I did not have"
 _SETTINGS = {"Configuration", "Reference", "Order of Battle", "Show/Hide Options", "Detachment"}
 
 
@@ -86,7 +89,8 @@ def read_catalogue(catalogue: Node, linked: Sequence[Node], manual: Manual | Non
             skipped.setdefault(fold(entry.name), Skipped(entry.name, str(error)))
 
     links = items(catalogue, "catalogueLinks")
-    missing = ", ".join(name_of(link) for link in links if link.get("targetId") not in index.by_id)
+    absent = [link for link in links if link.get("targetId") not in index.by_id]
+    missing = ", ".join(map(name_of, absent))
     if not read:
         cause = f" Its units are in files that it links to: {missing[:300]}." if missing else ""
         raise InputError(f"That catalogue has no units that I can read.{cause}")
@@ -94,7 +98,7 @@ def read_catalogue(catalogue: Node, linked: Sequence[Node], manual: Manual | Non
     units = [unit for _, (unit, _) in sorted(read.items())]
     units = restrictions.with_restrictions(units, entries, detachments)
     stored = _detachments(detachments, units, entries, manual)
-    faction = name_of(catalogue).rpartition(" - ")[2]
+    faction = faction_of(name_of(catalogue))
     library = Library(
         datasheets.link_bodyguards(
             [replace(unit, rules=prose.without_army_text(unit.rules)) for unit in units]
@@ -103,7 +107,7 @@ def read_catalogue(catalogue: Node, linked: Sequence[Node], manual: Manual | Non
         battlescribe.edition(catalogue),
         version=VERSION,
         faction=faction,
-        army_rules=_army_rules(catalogue, index, units, own_roots),
+        army_rules=_army_rules(catalogue, index, units, [entry for entry, _ in roots]),
         detachments=stored,
         limits=restrictions.army_limits(units, entries, detachments),
     )
@@ -113,7 +117,9 @@ def read_catalogue(catalogue: Node, linked: Sequence[Node], manual: Manual | Non
     if missing and incomplete:
         notes.append(f"So some wargear may be missing from: {', '.join(incomplete)}.")
     left_out = tuple(skip for key, skip in skipped.items() if key not in read)
-    return Import(library, faction, left_out, notes=tuple(notes))
+    parent = any(flag(e.get("importRootEntries")) and not _ALLY.search(name_of(e)) for e in absent)
+    partial = parent or incomplete or any(skip.reason == _NOT_TO_HAND for skip in left_out)
+    return Import(library, faction, left_out, notes=tuple(notes), partial=bool(absent and partial))
 
 
 def _roots(catalogue: Node, index: CatalogueIndex) -> Iterator[list[Entry]]:
@@ -144,7 +150,7 @@ def _on_the_list(entry: Entry, detachments: Sequence[Entry], *, own: bool) -> bo
     if unofficial := _UNOFFICIAL.search(entry.name):
         reason = unofficial[1].title()
     elif entry.dangles:
-        reason = "in a linked file that I did not have"
+        reason = _NOT_TO_HAND
     elif entry.hidden and not restrictions.admitting(entry, detachments):
         reason = "only for a particular detachment or game type"
     else:
@@ -258,10 +264,28 @@ def _army_rules(
     catalogue: Node, index: CatalogueIndex, units: Sequence[Unit], roots: Sequence[Entry]
 ) -> tuple[Prose, ...]:
     """Those that the catalogue states or its units cite, and the tables that go with them."""
-    sources = [Entry(index, catalogue), *(e for e in roots if _is_setting(e) and not e.hidden)]
-    stated = [r for e in sources for r in prose.stated_rules(printing.alone(e, ()), "army")]
     cited = [rule for unit in units for rule in unit.rules if rule.kind == "army"]
+    stated = [*prose.stated_rules(printing.alone(Entry(index, catalogue), ()), "army")]
+    names = {name_key(rule.name): rule.name for rule in (*stated, *cited)}
+    for root in roots:
+        if root.kind == "upgrade" and _is_setting(root) and not root.hidden:
+            if rule := names.get(name_key(re.split(" Reference| - ", root.name)[0])):
+                rows = (
+                    row
+                    for e in _visible(root)
+                    for row in prose.stated_rules(printing.alone(e, ()), "army")
+                )
+                stated += (replace(row, choice_of=rule) for row in rows if row.name != rule)
+            elif root.name.lower().endswith("reference"):
+                stated += prose.stated_rules(printing.alone(root, ()), "army")
     return tuple({r.name: replace(r, bearers=()) for r in (*stated, *cited) if r.text}.values())
+
+
+def _visible(entry: Entry) -> Iterator[Entry]:
+    yield entry
+    for child in entry.children:
+        if not child.hidden:
+            yield from _visible(child)
 
 
 def _price_notes(library: Library, manual: Manual | None) -> Iterator[str]:

@@ -80,6 +80,35 @@ FACTIONS = {
         key=lambda faction: faction.name,
     )
 }
+_OTHER_NAMES = {
+    "adeptus astartes": "Space Marines",
+    "agents of the imperium": "Imperial Agents",
+    "agents de limperium": "Imperial Agents",
+    "asuryani": "Aeldari",
+    "chevaliers du chaos": "Chaos Knights",
+    "chevaliers gris": "Grey Knights",
+    "chevaliers imperiaux": "Imperial Knights",
+    "craftworlds": "Aeldari",
+    "cultes genestealers": "Genestealer Cults",
+    "demons du chaos": "Chaos Daemons",
+    "empire tau": "T'au Empire",
+    "heretic astartes": "Chaos Space Marines",
+    "imperial guard": "Astra Militarum",
+    "legiones daemonica": "Chaos Daemons",
+    "ligues de votann": "Leagues of Votann",
+    "sisters of battle": "Adepta Sororitas",
+    "space marines du chaos": "Chaos Space Marines",
+    "tau": "T'au Empire",
+    "tyranides": "Tyranids",
+    "ynnari": "Aeldari",
+}
+FACTION_NAMES = {fold(name): name for name in FACTIONS} | _OTHER_NAMES
+
+
+def faction_of(catalogue: str) -> str:
+    """Our name for a catalogue's faction: `Aeldari` for `Xenos - Craftworlds`."""
+    name = catalogue.rpartition(" - ")[2][:100]
+    return FACTION_NAMES.get(fold(name), name)
 
 
 def game_system_file(edition: Literal[10, 11]) -> str:

@@ -3,25 +3,41 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from engine import InputError
 from engine.common import files
 from engine.warhammer.importing import battlescribe
 from engine.warhammer.importing.battlescribe import Node, flag, items
 from engine.warhammer.importing.catalogues import read_catalogue
+from engine.warhammer.importing.lists import outline
+from engine.warhammer.importing.lists.rosters import roster_as_list
+from engine.warhammer.importing.lists.written import WrittenList
 from engine.warhammer.importing.manual import read_manual
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.importing.rosters import read_roster
 from engine.warhammer.importing.tables import read_army_table
 from engine.warhammer.notation.weapons import parse_weapons
 from engine.warhammer.units.arming import weapon_of
-from engine.warhammer.units.library import Library, Models, Profile, Unit, Wargear
+from engine.warhammer.units.library import Library, Models, Profile, Unit, Wargear, WargearOptions
 
 MAX_FILES = 20
 _DOCUMENTS = (".ros", ".cat", ".gst", ".json")
 _MANUALS = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv")
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """What a file gives by itself, and what it gives as a list to read against a catalogue."""
+
+    read: Import | None
+    written: WrittenList | None
+
+    @property
+    def has_stats(self) -> bool:
+        picks = self.read.library.picks() if self.read else []
+        return any(not p.loadout.models or p.loadout.models[0].defence for p in picks)
 
 
 @contextmanager
@@ -36,7 +52,6 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
 def read_library(
     data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None = None
 ) -> Import:
@@ -44,6 +59,15 @@ def read_library(
 
     A catalogue's `linked` files and points `manual` may be passed here, or zipped with it.
     """
+    opened = open_file(data, linked=linked, manual=manual)
+    if opened.read is None:
+        raise InputError("That is an army list, with no stats. Read it against a catalogue.")
+    return opened.read
+
+
+@_without_collection()
+def open_file(data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None = None) -> Opened:
+    """As `read_library`, for a file that may also be an army list."""
     files.check_size(len(data))
     data = files.gunzip(data)
     parts = [data]
@@ -56,29 +80,36 @@ def read_library(
         parts = list(members.values()) or parts
     documents = [document for part in parts if (document := battlescribe.parse(part))]
     if documents:
-        return _checked(_read_documents(documents, linked, manual))
+        return _read_documents(documents, linked, manual)
     if len(parts) > 1:
         raise InputError("That zip holds several tables. Import them one at a time.")
     if b"\nunits:" in data and b" pricing:" in data:
         raise InputError("That is a points manual, with no stats. Import its faction instead.")
-    return _checked(read_army_table(parts[0]))
+    try:
+        return Opened(_checked(read_army_table(parts[0])), None)
+    except InputError:
+        text = files.decode(parts[0][: 8 * outline.MAX_LENGTH])
+        if not outline.has_prices(text):
+            raise
+    return Opened(None, outline.read_outline(text))
 
 
 def _read_documents(
     documents: Sequence[tuple[str, Node]], linked: Sequence[bytes], manual: bytes | None
-) -> Import:
+) -> Opened:
     rosters = [root for kind, root in documents if kind == "roster"]
     if len(rosters) > 1:
         raise InputError("That zip holds several rosters. Import them one at a time.")
     if rosters:
-        return read_roster(rosters[0])
+        return Opened(_checked(read_roster(rosters[0])), roster_as_list(rosters[0]))
     catalogue = _faction([root for kind, root in documents if kind == "catalogue"])
     others = [*documents, *filter(None, map(battlescribe.parse, linked))]
-    return read_catalogue(
+    read = read_catalogue(
         catalogue,
         [root for _, root in others if root is not catalogue],
         read_manual(manual) if manual else None,
     )
+    return Opened(_checked(read), None)
 
 
 def _faction(catalogues: Sequence[Node]) -> Node:
@@ -108,20 +139,26 @@ def _checked(read: Import) -> Import:
             return False
         return True
 
-    def wargear(unit: Unit, models: Models) -> Iterator[Wargear]:
-        for gear in models.wargear:
-            if modes := tuple(mode for mode in gear.modes if usable(unit, mode)):
-                yield Wargear(gear.count, modes)
+    def kept(unit: Unit, wargear: Sequence[Wargear]) -> tuple[Wargear, ...]:
+        modes = (tuple(mode for mode in gear.modes if usable(unit, mode)) for gear in wargear)
+        return tuple(Wargear(g.count, each) for g, each in zip(wargear, modes, strict=True) if each)
+
+    def models(unit: Unit, kinds: Sequence[Models]) -> tuple[Models, ...]:
+        return tuple(replace(kind, wargear=kept(unit, kind.wargear)) for kind in kinds)
+
+    def options(unit: Unit, offered: WargearOptions) -> WargearOptions:
+        gear = tuple(replace(item, weapons=kept(unit, item.weapons)) for item in offered.items)
+        return replace(offered, models=models(unit, offered.models), items=gear)
 
     units = []
     for unit in read.library.units:
-        loadouts = []
-        for loadout in unit.loadouts:
-            lines = parse_weapons(loadout.weapons) if loadout.weapons else ()
-            uncounted += (name for weapon in lines for name in weapon.not_counted)
-            models = tuple(replace(m, wargear=tuple(wargear(unit, m))) for m in loadout.models)
-            loadouts.append(replace(loadout, models=models))
-        units.append(replace(unit, loadouts=tuple(loadouts)))
+        lines = (parse_weapons(each.weapons) for each in unit.loadouts if each.weapons)
+        uncounted += (
+            name for weapons in lines for weapon in weapons for name in weapon.not_counted
+        )
+        loadouts = tuple(replace(each, models=models(unit, each.models)) for each in unit.loadouts)
+        offered = options(unit, unit.options) if unit.options else None
+        units.append(replace(unit, loadouts=loadouts, options=offered))
     library: Library = replace(read.library, units=tuple(units))
     return replace(
         read,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.warhammer.units.abilities import read_rule
 from engine.warhammer.units.library import Library
 
 
@@ -20,3 +21,19 @@ class Import:
     notes: tuple[str, ...] = ()
     near: tuple[tuple[str, str], ...] = ()  # a list's word, and the name that it was taken for
     unread: tuple[str, ...] = ()  # a list's lines and items that were not understood
+    partial: bool = False  # some of a faction's units or wargear are in files that were missing
+
+
+def rule_reach(library: Library) -> tuple[list[str], list[str]]:
+    """The names of the library's rules that bear on an attack: those counted, and the others."""
+    held = [rule for pick in library.picks() for rule, _ in library.rules_of(pick)]
+    if library.muster:
+        chosen = (d for d in library.detachments if d.name in library.chosen_detachments)
+        held += (rule for detachment in chosen for rule in detachment.rules)
+    else:
+        held += (rule for unit in library.units for rule in unit.rules if rule.kind == "wargear")
+        for detachment in library.detachments:
+            held += (*detachment.rules, *(each.rule for each in detachment.enhancements))
+    read = [read_rule(rule) for rule in dict.fromkeys(held) if rule.text]
+    unread = list({rule.name: None for rule in read if rule.unread})
+    return list({r.name: None for r in read if r.effects and r.name not in unread}), unread

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine import InputError
+from engine.common.folding import clean_name
 from engine.warhammer.importing import assembly, battlescribe, datasheets, prose
 from engine.warhammer.importing.battlescribe import Node, Selection, flag, items, name_of
 from engine.warhammer.importing.detachments import HEADING
+from engine.warhammer.importing.factions import faction_of
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.importing.restrictions import with_prose_restrictions
 from engine.warhammer.units.library import (
@@ -87,7 +89,7 @@ def tree_of(node: Node) -> Selection:
 
 def faction(root: Node) -> str:
     names = (force.get("catalogueName", "") for force in _forces(root))
-    return name_of({"name": next(names, "").rpartition(" - ")[2][:100]})
+    return faction_of(clean_name(next(names, "")))
 
 
 def is_warlord(tree: Selection) -> bool:

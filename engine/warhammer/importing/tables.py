@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine import InputError
 from engine.common import numbers
 from engine.common.errors import blaming
+from engine.common.folding import clean_name
 from engine.common.names import fold, quoted
 from engine.common.tables import Row, read_table
 from engine.warhammer.importing.report import Import, Skipped
@@ -48,9 +49,11 @@ def read_army_table(data: bytes) -> Import:
     skipped = []
     for row in table.rows:
         if reason := _not_a_unit(row):
-            skipped.append(Skipped(f"Row {row.line} {row.text('name')[:50]}".strip(), reason))
+            skipped.append(
+                Skipped(f"Row {row.line} {clean_name(row.text('name')[:50])}".strip(), reason)
+            )
         else:
-            alike.setdefault(fold(row.text("name")), []).append(row)
+            alike.setdefault(fold(clean_name(row.text("name"))), []).append(row)
     if not alike:
         raise InputError(f"That table has no units. {skipped[0].name}: {skipped[0].reason}.")
 
@@ -78,7 +81,7 @@ def _not_a_unit(row: Row) -> str | None:
     """Why a row is a heading, a total or unfinished."""
     if fold(row.text("name")) in ("total", "totals", "sum", "grand total", "subtotal"):
         return "a total"
-    if not row.text("name"):
+    if not clean_name(row.text("name")):
         return "no name"
     if not _text(row, "points"):
         return "no points"
@@ -88,11 +91,13 @@ def _not_a_unit(row: Row) -> str | None:
 
 
 def _unit(rows: Sequence[Row], notes: list[str]) -> Unit:
-    name = " ".join(rows[0].text("name").split())
+    name = clean_name(rows[0].text("name"))
     loadouts = [_loadout(row, notes) for row in rows]
     roles = {_role(row.text("role")) for row in rows} - {""}
     limits = {row.whole("max") for row in rows if _text(row, "max")}
-    keywords = (word.strip() for row in rows for word in re.split("[,;/]", _text(row, "keywords")))
+    keywords = (
+        clean_name(word) for row in rows for word in re.split("[,;/]", _text(row, "keywords"))
+    )
     with blaming(f"Row {rows[-1].line}"):
         if len(set(map(fold, roles))) > 1:
             raise InputError(f"{quoted(name)} has two roles, {' and '.join(sorted(roles)[:2])}.")
@@ -108,7 +113,7 @@ def _unit(rows: Sequence[Row], notes: list[str]) -> Unit:
 
 
 def _role(text: str) -> str:
-    return ROLES.get(fold(text).removesuffix("s"), " ".join(text.split()))
+    return ROLES.get(fold(text).removesuffix("s"), clean_name(text))
 
 
 def _loadout(row: Row, notes: list[str]) -> Loadout:
@@ -139,7 +144,7 @@ def _labelled(loadouts: Sequence[Loadout], rows: Sequence[Row]) -> list[Loadout]
     """The loadouts, told apart by the first thing that does it: name, size, price or row."""
     if len(rows) == 1:
         return list(loadouts)
-    named = [" ".join(_text(row, "loadout").split()) for row in rows]
+    named = [clean_name(_text(row, "loadout")) for row in rows]
     sized = [re.sub(r"^(\d+)(?:[.,]0+)?$", r"\1 models", _text(row, "models")) for row in rows]
     labels = next(
         labels

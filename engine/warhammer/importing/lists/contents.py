@@ -150,7 +150,12 @@ class Contents:
 
     def _counted(self, text: str) -> tuple[int, str]:
         counted = COUNTED.fullmatch(text)
-        if not counted or (key_of(text) in self._names and key_of(counted[2]) not in self._names):
+        bundle = key_of(text.partition(" (")[0]) if "(" in text else ""  # 2 cannons (2x Cannon)
+        if (
+            not counted
+            or bundle in self._names
+            or (key_of(text) in self._names and key_of(counted[2]) not in self._names)
+        ):
             return 1, key_of(text)
         return int(counted[1]), key_of(counted[2])
 

@@ -91,6 +91,9 @@ def read_outline(text: str) -> WrittenList:
         raise InputError(f"That list has more than {MAX_UNITS} units, the most I read.")
     folded = "\n".join(fold(line) for _, _, line in lines)
     written.edition = next((n for n, signs in _EDITIONS.items() if signs.search(folded)), None)
+    # Only the 11th has several detachments, and only for it does New Recruit add their rule.
+    if not written.edition and any(re.match(r"DETACHMENT:.*[,(]", line) for line in written.header):
+        written.edition = 11
     return written
 
 

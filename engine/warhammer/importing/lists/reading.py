@@ -8,10 +8,11 @@ from engine import InputError
 from engine.common.folding import fold
 from engine.common.formatting import quoted, series
 from engine.warhammer.importing import assembly
+from engine.warhammer.importing.factions import FACTION_NAMES
 from engine.warhammer.importing.lists.fitting import Fitted, fit
 from engine.warhammer.importing.lists.matching import Findings, key_of, near_name, untagged
 from engine.warhammer.importing.lists.outline import read_outline
-from engine.warhammer.importing.lists.written import FACTION_NAMES, WrittenList, WrittenUnit
+from engine.warhammer.importing.lists.written import WrittenList, WrittenUnit
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.units.library import VERSION, Detachment, Library, ListEntry, Muster, Unit
 
@@ -105,7 +106,7 @@ class UnitFinder:
 def _detachments(written: WrittenList, catalogue: Library, findings: Findings) -> list[Detachment]:
     """Those that the header names. What else it says, apart from the faction, is not understood."""
     known = {fold(each.name): each for each in catalogue.detachments}
-    names = sorted((*known, *FACTION_NAMES), key=len, reverse=True)
+    names = sorted((*known, *FACTION_NAMES, fold(catalogue.faction)), key=len, reverse=True)
     chosen: dict[str, Detachment] = {}
     for line in written.header:
         rest = fold(re.sub(r"\([^()]*\)$", "", line))
@@ -125,7 +126,7 @@ def _detachments(written: WrittenList, catalogue: Library, findings: Findings) -
 
 def _own_name(title: str, catalogue: Library) -> str:
     """A title without the faction and detachment that some builders put in it."""
-    known = {*FACTION_NAMES, "chaos", "imperium", "xenos"}
+    known = {*FACTION_NAMES, fold(catalogue.faction), "chaos", "imperium", "xenos"}
     known.update(fold(each.name) for each in catalogue.detachments)
     return " - ".join(part for part in title.split(" - ") if fold(part) not in known)
 
@@ -193,7 +194,7 @@ def _notes(written: WrittenList, units: Sequence[Unit], catalogue: Library) -> I
     if written.points is not None and written.points != total:
         yield f"The list states {written.points:,} points, but its own prices come to {total:,}."
     if written.edition and catalogue.edition and written.edition != catalogue.edition:
-        yield f"It looks to be of the {written.edition}th edition, but I used the {catalogue.edition}th."
+        yield f"It looks like the {written.edition}th edition, but I used the {catalogue.edition}th."
     own: Mapping[str, Unit] = {unit.name: unit for unit in catalogue.units}
     if allied := [unit.name for unit in units if unit.name not in own]:
         yield f"From your other libraries, with no check of the rules for allies: {series(allied)}."

@@ -5,31 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.common.folding import fold
-from engine.warhammer.importing.factions import FACTIONS
-
-_OTHER_NAMES = {
-    "adeptus astartes": "Space Marines",
-    "agents of the imperium": "Imperial Agents",
-    "agents de limperium": "Imperial Agents",
-    "asuryani": "Aeldari",
-    "chevaliers du chaos": "Chaos Knights",
-    "chevaliers gris": "Grey Knights",
-    "chevaliers imperiaux": "Imperial Knights",
-    "craftworlds": "Aeldari",
-    "cultes genestealers": "Genestealer Cults",
-    "demons du chaos": "Chaos Daemons",
-    "empire tau": "T'au Empire",
-    "heretic astartes": "Chaos Space Marines",
-    "imperial guard": "Astra Militarum",
-    "legiones daemonica": "Chaos Daemons",
-    "ligues de votann": "Leagues of Votann",
-    "sisters of battle": "Adepta Sororitas",
-    "space marines du chaos": "Chaos Space Marines",
-    "tau": "T'au Empire",
-    "tyranides": "Tyranids",
-    "ynnari": "Aeldari",
-}
-FACTION_NAMES = {fold(name): name for name in FACTIONS} | _OTHER_NAMES
+from engine.warhammer.importing.factions import FACTION_NAMES, FACTIONS
 
 
 @dataclass(slots=True)
@@ -62,7 +38,7 @@ class WrittenList:
 
     @property
     def faction(self) -> str | None:
-        """A name that stands alone counts before one in a title, and a chapter before its parent."""
+        """A name alone counts before one among other words, and a chapter before its parent."""
         parts = [
             fold(part) for line in (*self.header, self.title) for part in re.split(" - |:", line)
         ]

@@ -31,9 +31,15 @@ def all_loadouts(unit: Unit, size: int | None = None, most: int = 40) -> list[Lo
 
 
 def legal_loadouts(unit: Unit, size: int | None = None, most: int = 40) -> list[Loadout]:
-    """`all_loadouts`, or else the default and one with as many as it may of each weapon."""
-    if (every := all_loadouts(unit, size, most)) is not None or unit.options is None:
-        return every or []
+    """`all_loadouts`, or else `themed_loadouts`."""
+    every = all_loadouts(unit, size, most)
+    return themed_loadouts(unit, size, most) if every is None else every
+
+
+def themed_loadouts(unit: Unit, size: int | None, most: int) -> list[Loadout]:
+    """The default, and one with as many as it may of each weapon."""
+    if unit.options is None:
+        return []
     tree = OptionTree(unit.options)
     models = size or tree.usual(None).models
     armed = (name for name in optional_gear(tree) if any(map(tree.weapons, tree.gear[name])))

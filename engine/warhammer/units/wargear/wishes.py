@@ -124,7 +124,7 @@ def _read(text: str, unit: Unit, library: Library, tree: OptionTree | None) -> l
     enhancements = _enhancements(library)
     own = [*(tree.gear if tree else ()), *wargear_names(library, unit)]
     if not own:
-        raise InputError(_no_options(unit, library))
+        raise InputError(no_options(unit, library))
     offered = NameIndex(dict.fromkeys(own), "wargear", prefer=wargear_names(library, unit))
     everything = NameIndex({name: name for name in (*own, *enhancements)}, "wargear")
     wishes: dict[str, _Wish] = {}
@@ -148,7 +148,7 @@ def _read(text: str, unit: Unit, library: Library, tree: OptionTree | None) -> l
     return list(wishes.values())
 
 
-def _no_options(unit: Unit, library: Library) -> str:
+def no_options(unit: Unit, library: Library) -> str:
     if library.outdated:
         return f"I have no wargear options for {unit.name}. Import its faction again to add them."
     return (

@@ -1,0 +1,121 @@
+"""The reply to `/40k wargear`."""
+
+import re
+from functools import partial
+
+from bot.reply import Change, Reply, bullets, code, facts, plain, section, table
+from cogs.warhammer.replies import abilities
+from engine.common.formatting import counted, figure, percent, series, shorten
+from engine.warhammer import write_modifiers
+from engine.warhammer.armies import RankedLoadout, WargearRanking, wargear_chart
+
+_MOST_WINNERS = 4
+_ACROSS = 4  # targets in one table, for a phone
+_PHASES = {None: "Shooting plus melee", "shooting": "Shooting", "melee": "Melee"}
+
+
+def wargear_reply(ranking: WargearRanking, typed: str) -> Reply:
+    setting, count = ranking.setting, len(ranking.loadouts)
+    stated = setting.stated.modifiers
+    assumed = facts(_PHASES[setting.phase], f"{setting.edition}th edition", write_modifiers(stated))
+    tried = f"All {count} legal loadouts" if ranking.complete else f"{count} of many legal loadouts"
+    said = [
+        f"with {code(write_modifiers(stated))}" if stated else "",
+        *abilities.account_lines(ranking.account, ranking.weapons_not_counted),
+        plain(" ".join(setting.notes)),
+    ]
+    return Reply(
+        _headline(ranking),
+        [_winners(ranking), "\n".join(filter(None, said))],
+        footer=facts(f"Library: {ranking.library}", assumed, tried if count > 1 else ""),
+        details=[*_details(ranking), *abilities.account_details(ranking.account)],
+        chart=partial(wargear_chart, ranking, assumed),
+        controls=abilities.controls(_buttons(ranking, typed), ranking.account, setting),
+    )
+
+
+def _headline(ranking: WargearRanking) -> str:
+    best = ranking.loadouts[0]
+    does = "does most for its points" if ranking.per_points else "does most"
+    if len(ranking.loadouts) == 1:
+        return f"{ranking.unit} has no choice of weapons."
+    named = next(each for each in ranking.loadouts if each.named)
+    wargear = best.wargear or "its default wargear"
+    if best is named or not named.share:
+        return f"{ranking.unit} {does} with {wargear}, for {best.points} points."
+    gain = percent(best.share / named.share - 1, signed=True)
+    usual = "what you named" if named.wargear else "the default"
+    return f"{ranking.unit} {does} with {wargear}: {gain} on {usual}, for {best.points} points."
+
+
+def _winners(ranking: WargearRanking) -> str:
+    won: dict[RankedLoadout, list[str]] = {}
+    for number, target in enumerate(ranking.targets):
+        best = ranking.best_against(number)
+        mean = figure(best.figures(per_points=ranking.per_points)[number], 1)
+        won.setdefault(best, []).append(f"{shorten(target, 30)} {mean}")
+    lines = [
+        f"**{plain(', '.join(targets))}:** {plain(best.name)} ({best.points} pts)"
+        for best, targets in list(won.items())[:_MOST_WINNERS]
+    ]
+    return section(f"Most {_quantity(ranking)}", *lines)
+
+
+def _quantity(ranking: WargearRanking) -> str:
+    return "wounds per 100 points" if ranking.per_points else "wounds"
+
+
+def _details(ranking: WargearRanking) -> list[str]:
+    numbered = list(enumerate(ranking.loadouts, 1))
+    tables = [
+        table(
+            [
+                ["#", *(shorten(name, 5) for name in ranking.targets[first : first + _ACROSS])],
+                *(
+                    [
+                        n,
+                        *(
+                            figure(v, 1)
+                            for v in e.figures(per_points=ranking.per_points)[
+                                first : first + _ACROSS
+                            ]
+                        ),
+                    ]
+                    for n, e in numbered
+                ),
+            ]
+        )
+        for first in range(0, len(ranking.targets), _ACROSS)
+    ]
+    return [
+        section(
+            "Loadouts, by their mean share of the best against each target",
+            bullets(f"#{n} {e.name}: {e.points} points, {percent(e.share)}" for n, e in numbered),
+        ),
+        section(f"Mean {_quantity(ranking)} on {series(ranking.targets)}", *tables),
+        "Each is named by the weapons that it has more of than the default, or else fewer."
+        + (
+            ""
+            if ranking.complete
+            else " I tried the default, as many as allowed of each weapon, and the best mix that "
+            "I could find for each target."
+        ),
+    ]
+
+
+def _buttons(ranking: WargearRanking, typed: str) -> list[Change]:
+    setting = ranking.setting
+    buttons = [
+        Change(label if phase else "Both phases", {"phase": phase})
+        for phase, label in _PHASES.items()
+        if phase != setting.phase
+    ]
+    if ranking.per_points:
+        buttons.append(Change("Whole unit", {"per_points": None}))
+    elif len({each.points for each in ranking.loadouts}) > 1:
+        buttons.append(Change("Per points", {"per_points": True}))
+    if "(" not in typed:
+        bare = re.sub(r"^\s*\d+\s*[x×]?\s+", "", typed)
+        others = (n for n in ranking.sizes if n > 1 and not ranking.unit.startswith(f"{n} "))
+        buttons += [Change(counted(n, "model"), {"unit": f"{n} {bare}"}) for n in others][:3]
+    return [*buttons, *abilities.flips(setting, (), setting.phase, also=ranking.waiting_for)]

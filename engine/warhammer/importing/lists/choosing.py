@@ -1,0 +1,74 @@
+"""Which of the stored catalogues an army list is read against."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from engine.warhammer.importing.lists.matching import key_of
+from engine.warhammer.importing.lists.reading import read_list
+from engine.warhammer.importing.lists.written import WrittenList
+from engine.warhammer.importing.report import Import
+from engine.warhammer.importing.summaries import Summary
+from engine.warhammer.units.library import Library
+
+_MOST_ALLIES = 3
+
+
+class Shortlist(NamedTuple):
+    """`catalogues` has the likeliest of each edition that the list may be for, if any is stored."""
+
+    catalogues: tuple[str, ...]
+    allies: tuple[str, ...]
+
+
+def shortlist(
+    written: WrittenList,
+    terms: Mapping[str, Sequence[str]],
+    faction: str | None,
+    editions: Sequence[int],
+) -> Shortlist:
+    """From the libraries' terms alone. With no `faction`, the one that has most of the units."""
+    wanted = {key_of(unit.name) for unit in written.units}
+    held: dict[str, set[str]] = {}
+    about: dict[str, Summary] = {}
+    for name, own in terms.items():
+        summary = Summary.among(own)
+        if summary and summary.source == "catalogue" and not summary.outdated:
+            about[name] = summary
+            held[name] = wanted.intersection(key_of(term) for term in own if term[0] != "\t")
+    fitting = [
+        name
+        for name in sorted(held, key=lambda name: -len(held[name]))
+        if (about[name].faction == faction if faction else 2 * len(held[name]) > len(wanted))
+    ]
+    best = (next((n for n in fitting if about[n].edition == each), None) for each in editions)
+    catalogues = tuple(filter(None, best))
+    lacking = wanted.difference(*(held[name] for name in catalogues[:1]))
+    allies = [name for name in held if held[name] & lacking and about[name].edition in editions]
+    # The smallest library that has a unit is most likely its own faction's.
+    allies.sort(key=lambda name: about[name].units)
+    return Shortlist(catalogues, tuple(allies[:_MOST_ALLIES]))
+
+
+def read_against_best(
+    written: WrittenList, catalogues: Mapping[str, Library], allies: Sequence[Library]
+) -> Import:
+    """The reading that fits best, by its units, names and prices. The first of equals wins."""
+    ranked = sorted(catalogues.items(), key=lambda item: -_known(written, item[1]))
+    most = _known(written, ranked[0][1])
+    readings = [
+        read_list(written, each, allies=[a for a in allies if a.edition == each.edition], name=name)
+        for name, each in ranked
+        if _known(written, each) == most
+    ]
+    return min(readings, key=_misfits)
+
+
+def _known(written: WrittenList, catalogue: Library) -> int:
+    names = {key_of(unit.name) for unit in catalogue.units}
+    return sum(key_of(unit.name) in names for unit in written.units)
+
+
+def _misfits(read: Import) -> tuple[int, int]:
+    listed = read.library.listed()
+    repriced = sum(entry.stated_points not in pick.loadout.points for entry, pick in listed)
+    return len(read.unread) + sum(len(entry.wargear_faults) for entry, _ in listed), repriced

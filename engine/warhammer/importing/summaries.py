@@ -1,0 +1,45 @@
+"""The few facts about a library that are stored beside it, so that it need not be opened."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+from engine.warhammer.units.directory import library_terms
+from engine.warhammer.units.library import Library
+
+_MARK = "\tabout\t"
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    source: str
+    faction: str
+    edition: int  # 0 for a table of no stated edition
+    units: int
+    buffs: int
+    points: int  # of its army list, if it has one
+    outdated: int
+
+    @staticmethod
+    def of(library: Library) -> "Summary":
+        return Summary(
+            library.source,
+            " ".join(library.faction.split()),
+            library.edition or 0,
+            sum(map(len, library.roster)) or len(library.units),
+            len(library.buffs),
+            library.roster_points(),
+            int(library.outdated),
+        )
+
+    @staticmethod
+    def among(terms: Sequence[str]) -> "Summary | None":
+        """None for a library that was stored before there were summaries."""
+        if not terms or not terms[0].startswith(_MARK):
+            return None
+        source, faction, *figures = terms[0].removeprefix(_MARK).split("\t")
+        return Summary(source, faction, *map(int, figures))
+
+
+def stored_terms(library: Library) -> list[str]:
+    """A library's summary, then the names within it."""
+    return [_MARK + "\t".join(map(str, astuple(Summary.of(library)))), *library_terms(library)]
