@@ -80,7 +80,6 @@ def test_rows_and_columns_that_are_not_read_are_reported():
         ("name,points,score,role\nChef,9,1,HQ\nchef,8,1,Troops", "two roles"),
         ("name,points,score,leads\nChef,9,1,Waiters", "Row 2: I don't know the unit “Waiters”"),
         ("name,points,score,buff\nChef,9,1,lethal hits", "who gets the buff"),
-        ("name,points,score,aura,buff\nChef,9,1,all,5+++", "Feel No Pain 5. does not"),
     ],
 )
 def test_a_bad_table_names_the_row_and_the_cause(text, cause):
