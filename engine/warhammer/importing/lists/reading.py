@@ -194,7 +194,7 @@ def _notes(written: WrittenList, units: Sequence[Unit], catalogue: Library) -> I
     if written.points is not None and written.points != total:
         yield f"The list states {written.points:,} points, but its own prices come to {total:,}."
     if written.edition and catalogue.edition and written.edition != catalogue.edition:
-        yield f"It looks like the {written.edition}th edition, but I used the {catalogue.edition}th."
+        yield f"It looks like the {written.edition}th edition; I used the {catalogue.edition}th."
     own: Mapping[str, Unit] = {unit.name: unit for unit in catalogue.units}
     if allied := [unit.name for unit in units if unit.name not in own]:
         yield f"From your other libraries, with no check of the rules for allies: {series(allied)}."
