@@ -60,6 +60,17 @@ class Aim:
         )
         return tuple(sorted(used, key=lambda weapon: -weapon.damage.mean))
 
+    def best_given(self, weapons: tuple[Weapon, ...], ruling: Ruling) -> tuple[Weapon, ...]:
+        """The weapons, with an effect on the one that gains most by it."""
+        choices = []
+        for at, weapon in enumerate(weapons):
+            if ruling.fits(weapon):
+                abilities = (*weapon.abilities, *ruling.effect.modifiers)
+                rest = [replace(weapon, count=weapon.count - 1)] if weapon.count > 1 else []
+                one = replace(weapon, count=1, abilities=abilities)
+                choices.append((*weapons[:at], one, *rest, *weapons[at + 1 :]))
+        return self._best(choices) if choices else weapons
+
     def _used(self, held: list[list[Weapon]], big: bool) -> Sequence[Weapon]:
         """What some alike models attack with, given the modes of each weapon that they hold."""
         if self.phase == "melee":
@@ -131,7 +142,7 @@ def _improved(weapon: Weapon, rulings: Sequence[Ruling]) -> Weapon:
     given: list[Ability] = []
     attacks = weapon.attacks
     for ruling in rulings:
-        if ruling.fits(weapon):
+        if ruling.fits(weapon) and not ruling.is_for_one_weapon:
             effect = ruling.effect
             given += effect.modifiers
             if effect.adjustment and effect.adjustment.kind == "halve attacks":

@@ -9,6 +9,7 @@ from engine.common.formatting import counted
 from engine.warhammer.modifiers.row import Value
 from engine.warhammer.notation.abilities import keyword
 from engine.warhammer.profiles import Ability, Group, Modifiers, Roll, Rule, Target
+from engine.warhammer.units.effects import Adjustment
 from engine.warhammer.units.keywords import unit_keywords
 from engine.warhammer.units.library import Defence, Models, Pick
 from engine.warhammer.units.rulings import Ruling
@@ -107,21 +108,26 @@ def _one_model(rank: Rank, squad: Squad, rulings: Sequence[Ruling]) -> Group:
     felt = [ruling for ruling in rulings if rank in ruling.ranks]
     if not felt:
         return model
-    given = tuple(each for ruling in felt for each in protects(ruling, squad))
-    wounds = model.wounds
-    for kind, amount in filter(None, (ruling.effect.adjustment for ruling in felt)):
-        if wounds and kind in ("add wounds", "set wounds"):
-            wounds = amount if kind == "set wounds" else wounds + amount
-    own = model.abilities
-    if any(each.rule is Rule.FRAGILE_SAVE for each in given):
-        fragile = {each.value for each in given if each.rule is Rule.FRAGILE_SAVE}
-        own, given = (_apart_from_saves(some, fragile) for some in (own, given))
-    return replace(model, wounds=wounds, abilities=_summed((*own, *given)))
+    given = (each for ruling in felt for each in protects(ruling, squad))
+    model = replace(model, abilities=_summed((*model.abilities, *given)))
+    for adjustment in filter(None, (ruling.effect.adjustment for ruling in felt)):
+        model = _adjusted(model, adjustment)
+    # A stat line shows a save that ends at its first failure as if it lasted.
+    fragile = {each.value for each in model.abilities if each.rule is Rule.FRAGILE_SAVE}
+    lasting = {Ability(Rule.INVULNERABLE, roll) for roll in fragile}
+    return replace(model, abilities=tuple(a for a in model.abilities if a not in lasting))
 
 
-def _apart_from_saves(abilities: Modifiers, rolls: set[Roll]) -> Modifiers:
-    """A stat line shows a save that ends at its first failure as if it lasted."""
-    return tuple(a for a in abilities if a.rule is not Rule.INVULNERABLE or a.value not in rolls)
+def _adjusted(model: Group, adjustment: Adjustment) -> Group:
+    kind, amount = adjustment
+    if kind == "until it fails":
+        saves = [each.value for each in model.abilities if each.rule is Rule.INVULNERABLE]
+        best = sorted(saves, key=lambda roll: roll.plus)[:1]
+        fragile = (Ability(Rule.FRAGILE_SAVE, roll) for roll in best)
+        return replace(model, abilities=(*model.abilities, *fragile))
+    if model.wounds and kind in ("add wounds", "set wounds"):
+        return replace(model, wounds=amount if kind == "set wounds" else model.wounds + amount)
+    return model
 
 
 def _summed(abilities: Iterable[Ability]) -> Modifiers:

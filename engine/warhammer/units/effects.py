@@ -35,6 +35,7 @@ class Check(StrEnum):
     BODYGUARD = "bodyguard"  # its unit's bodyguard is
     LED = "led"  # a character is attached to its unit
     WEAPON = "weapon"  # by name, or by an ability such as Torrent
+    ONE_WEAPON = "one weapon"  # whichever gains most
     MODELS = "models"  # its unit has at least so many
     ENEMY = "enemy"
     ENEMY_MODELS = "enemy models"
@@ -71,11 +72,11 @@ class Condition(NamedTuple):
 class Adjustment(NamedTuple):
     """A change that no modifier expresses, since it depends on the models."""
 
-    kind: Literal["add wounds", "set wounds", "halve attacks", "for each model"]
+    kind: Literal["add wounds", "set wounds", "halve attacks", "for each model", "until it fails"]
     amount: int = 0
 
     def __str__(self) -> str:
-        written = {"add wounds": f"{self.amount:+} W", "set wounds": f"W{self.amount}"}
+        written = {"add wounds": f"{self.amount:+} W", "set wounds": f"W{self.amount}", "until it fails": "its invulnerable save ends when it fails"}
         return written.get(self.kind, self.kind)
 
 

@@ -51,6 +51,10 @@ class Ruling:
     in_doubt: tuple[Condition, ...]
     vouched: bool  # it holds only because a switch is on
 
+    @property
+    def is_for_one_weapon(self) -> bool:
+        return Condition(Check.ONE_WEAPON) in self.effect.conditions
+
     def fits(self, weapon: Weapon) -> bool:
         return all(
             _is_weapon(weapon, each.words) != each.negated
@@ -116,7 +120,7 @@ class Standpoint:
         check, words, negated = condition
         if check is Check.MODEL:
             return True if self._is_known(words) else None
-        if check in _ABOUT_EACH_MODEL or check is Check.WEAPON:  # settled for each of them
+        if check in _ABOUT_EACH_MODEL or check in (Check.WEAPON, Check.ONE_WEAPON):  # settled apart
             return True
         if check in _ABOUT_THE_BEARER and not held.bearers:
             return None

@@ -243,6 +243,7 @@ def _select(scope: Scope, found: re.Match[str]) -> None:
     r"(?:you|@) can (?:use|activate) (?:this part of )?this (?:ability|enhancement)",
     r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to"
     r" empower @)?",
+    r"@ can (?:summon|call upon|perform) (?:an? )?[a-z][a-z ]{0,30}(?=\. (?:if|when) it does)",
     r"you can discard (?:1|one) miracle dice",
 )
 def _by_choice(scope: Scope, found: re.Match[str]) -> None:

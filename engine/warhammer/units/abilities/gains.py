@@ -266,7 +266,7 @@ _MODIFIED = (
 
 @GAINS(
     rf"{_CAN}ignore (?:any or all |all )?modifiers to (?:the following: )?(?P<what>{_MODIFIED}"
-    rf"(?:(?:{_AND}|;(?: and)? )(?:any or all modifiers )?(?:to )?{_MODIFIED})*){_FOR_THAT}"
+    rf"(?:(?:{_AND}|;(?: and)? )(?:(?:any or )?all modifiers )?(?:to )?{_MODIFIED})*){_FOR_THAT}"
 )
 def _ignore_modifiers(scope: Scope, found: re.Match[str]) -> None:
     what = found["what"]
@@ -310,13 +310,12 @@ def _against_psychic(scope: Scope, _: re.Match[str]) -> None:
 
 @GAINS(
     r"you cannot re-roll invulnerable saving throws made for @\. the first time an invulnerable"
-    r" saving throw"
-    r" made for @ is failed, until the end of the battle, @ has no invulnerable save"
+    r" saving throw made for <holder> is failed, until the end of the battle, @ has no"
+    r" invulnerable save"
 )
-def _until_it_fails(scope: Scope, _: re.Match[str]) -> None:
-    if not scope.drafts or not scope.drafts[-1].modifier.endswith("++"):
-        raise UnreadError
-    scope.drafts[-1].modifier += " until it fails"
+def _until_it_fails(scope: Scope, found: re.Match[str]) -> None:
+    about_models(scope, found["holder"])
+    scope.give("", "model", Adjustment("until it fails"))
 
 
 @GAINS(r"(?:the )?(?P<name>stealth)(?: ability| abilities)?", r"the benefit of (?P<name>cover)")

@@ -58,6 +58,7 @@ class _Reader:
                 at = joint.end()
             else:
                 raise UnreadError(self.scope.tokens.spelled(self.text[at:]))
+        self._name_option()
         self._end_sentence()
         if self.scope.owed or self.scope.frame != (
             self.heading.frame if self.heading else ()
@@ -111,13 +112,23 @@ class _Reader:
         if mark == PARAGRAPH and not after_colon and not self.unmarked:
             if self.heading and scope.frame == self.heading.frame:
                 scope.frame, scope.timing = (), Timing()
-            self.heading = None
+            self._name_option()
+            self.heading, scope.options, scope.option = None, False, ""
             self._end_sentence()
             return
         if self.heading is None:
             self.heading = replace(scope, open=[], trailing=False)
-            self.unmarked = mark == PARAGRAPH
+            self.unmarked, self.item_start = mark == PARAGRAPH, len(scope.drafts)
+        self._name_option()
         self._back_to(self.heading)
+
+    def _name_option(self) -> None:
+        """Where a list is a choice, an item with no name goes by what it gives."""
+        item = self.scope.drafts[self.item_start :]
+        if self.scope.options:
+            for draft in item:
+                draft.option = draft.option or item[0].modifier or str(item[0].adjustment)
+        self.item_start = len(self.scope.drafts)
 
     def _back_to(self, heading: Scope) -> None:
         if self.scope.owed and self.scope.frame != heading.frame:

@@ -28,7 +28,7 @@ def read_rule(prose: Prose) -> UnitRule:
     if _is_in_the_stats(name, prose.text):
         return UnitRule(name, prose.kind)
     if written := written_rules().get(fingerprint(prose.text)):
-        unread = bearings(prose.text) if written.in_part else frozenset()
+        unread = frozenset(each for each in bearings(prose.text) if each.side in written.left_out)
         return UnitRule(
             name, prose.kind, _as_stored(written.effects, prose), unread, written.one_option
         )
@@ -39,10 +39,15 @@ def read_rule(prose: Prose) -> UnitRule:
     except UnreadError:
         return UnitRule(name, prose.kind, unread=unread)
     effects = tuple(
-        replace(each, option=f"{name} for {each.option}") if each.option else each
+        replace(each, option=_option_name(name, each.option)) if each.option else each
         for each in effects
     )
     return UnitRule(name, prose.kind, _as_stored(effects, prose), one_option=True)
+
+
+def _option_name(rule: str, option: str) -> str:
+    """An option's own name if it has one, or else the rule's with what the option gives."""
+    return option.removesuffix(":").capitalize() if option.endswith(":") else f"{rule} for {option}"
 
 
 def warm_up() -> None:
@@ -67,7 +72,8 @@ def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
         effect = stated
         if prose.in_profiles and not _waits(effect):
             modifiers = tuple(each for each in effect.modifiers if not _is_printed(each))
-            effect = replace(effect, modifiers=modifiers, adjustment=None)
+            printed = effect.adjustment and effect.adjustment.kind == "add wounds"
+            effect = replace(effect, modifiers=modifiers, adjustment=None if printed else effect.adjustment)
         if choice := effect.option or ("it" if prose.choice_of else ""):
             chosen = Condition(Check.ASK, f"you choose {choice}")
             effect = replace(effect, conditions=(*effect.conditions, chosen))

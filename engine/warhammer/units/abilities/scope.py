@@ -85,6 +85,8 @@ class Scope:
         default_factory=lambda: ((), Timing())
     )  # the last sentence's
     leader: Condition | None = None  # who “that Character model” is
+    options: bool = False  # the list that follows is a choice
+    option: str = ""  # the name of its present item, with a colon
     state: str = ""  # that a unit was put in, and that the next sentence explains
     said_something: bool = False  # in this sentence
     fresh: bool = False  # the subject is this sentence's, and has had no effect yet
@@ -202,6 +204,7 @@ class Scope:
             subject.tests,
             self.timing,
             adjustment,
+            self.option,
         )
         self.drafts.append(draft)
         self.open = [draft] if self.qualified else [*self.open, draft]
@@ -239,7 +242,8 @@ class Scope:
             said = "/".join(c.words for c in known.conditions if c.check is not Check.ASK)
             new = tuple(each for each in narrower if each.words not in said or each.negated)
             return known._replace(conditions=known.conditions + new)
-        side = noun.side or unsaid or ("friendly" if self.army_wide and noun.keywords else "")
+        ours = noun.keywords == "guided" or (self.army_wide and noun.keywords)
+        side = noun.side or unsaid or ("friendly" if ours else "")
         if not side:
             raise UnreadError
         party = Party(Reach.ARMY if side == "friendly" else None)

@@ -144,6 +144,42 @@ def _and_have(scope: Scope, _: re.Match[str]) -> None:
     scope.current()
 
 
+@SUBJECTS(rf"(?<![a-z] )(?:an? )?(?P<name>{KEYWORDS}) has(?= (?:an?|the) (?:\d\+ )?(?:invulnerable|feel no))")
+def _named_model_has(scope: Scope, found: re.Match[str]) -> None:
+    """Celestine has the Feel No Pain 4+ ability"""
+    if found["name"] == "it" or scope.army_wide:
+        raise UnreadError
+    named = Condition(Check.MODEL, alternatives(found["name"]))
+    scope.speak_of(Subject(holder=Party(Reach.UNIT, (named,))))
+
+
+@SUBJECTS(r"select one (?:of )?{arms}")
+def _one_weapon(scope: Scope, found: re.Match[str]) -> None:
+    """Select one ranged weapon equipped by this model"""
+    subject = scope.arms(found["arms"])
+    if not (subject.by and subject.by.reach is Reach.BEARER):
+        raise UnreadError
+    scope.speak_of(subject._replace(conditions=(*subject.conditions, Condition(Check.ONE_WEAPON))))
+
+
+@SUBJECTS(
+    r"(?:you can )?select one of the (?:following|abilities below)(?: abilities)?"
+    r"(?: to take effect| to apply(?: to (?:{arms}|@))?| for @ to gain)?"
+    r"(?: until the end of the phase)?(?=: \|)"
+)
+def _one_of_a_list(scope: Scope, found: re.Match[str]) -> None:
+    if found["arms"]:
+        scope.speak_of(scope.arms(found["arms"]))
+    scope.options = True
+
+
+@SUBJECTS(r"(?<=\| )[a-z][a-z' -]{2,40}:")
+def _name_of_option(scope: Scope, found: re.Match[str]) -> None:
+    if not scope.options:
+        raise UnreadError
+    scope.option = found[0]
+
+
 def turn_to(scope: Scope, subject: Subject) -> None:
     """Speak of some weapons. If the attacks just spoken of are the same models', they stay."""
     before = scope.subject

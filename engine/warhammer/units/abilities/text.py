@@ -30,6 +30,8 @@ _SPELLINGS = (
     (r"\bfeel not pain\b", "feel no pain"),
     (r"\bmodel's in\b", "models in"),
     (r"\btitianic\b", "titanic"),
+    (r"\bfriending\b", "friendly"),
+    (r"^\| ?\d\+\*? [|¶] |^\d\+\*? (?:[|¶] )?(?=this )", ""),
     (r"\barmor\b", "armour"),
     (r"\binsv\b", "invulnerable save"),
     (r"\bhalf strength\b", "half-strength"),

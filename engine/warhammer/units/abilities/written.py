@@ -20,7 +20,7 @@ class Written(NamedTuple):
     name: str
     effects: tuple[Effect, ...]
     one_option: bool
-    in_part: bool
+    left_out: tuple[Side, ...]  # it does more than this for these sides
 
 
 @cache
@@ -31,7 +31,7 @@ def written_rules() -> Mapping[str, Written]:
     for entry in table["rule"]:
         shared = entry.get("if", [])
         effects = tuple(each for row in entry["effects"] for each in _effects(row, shared))
-        rule = Written(entry["name"], effects, entry.get("one", False), entry.get("part", False))
+        rule = Written(entry["name"], effects, entry.get("one", False), tuple(_SIDES[key] for key in entry.get("part", ())))
         rules |= dict.fromkeys(entry["texts"], rule)
     return rules
 
