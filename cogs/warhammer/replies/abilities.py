@@ -126,12 +126,14 @@ def controls(buttons: Sequence[Change], account: Account, setting: Setting) -> l
 
 def _switch(switch: Switch, setting: Setting) -> Change:
     name, stated = f"{_whose(switch.side)}{switch.name}", setting.stated
+    needs = switch.owner or "; ".join(switch.needs)
+    about = shorten(" · ".join(filter(None, [switch.gives, needs])), _LABEL_LENGTH)
     if switch.on:
-        text = stated.written(switch.side, off=[switch.name])
-        return Change(shorten(f"Turn off {name}", _LABEL_LENGTH), {"modifiers": text or None})
-    text = stated.written(switch.side, on=[switch.name], off=switch.rivals)
-    owner = f" ({switch.owner})" if switch.owner else ""
-    return Change(shorten(f"{name}{owner}: {switch.gives}", _LABEL_LENGTH), {"modifiers": text})
+        name, text = f"Turn off {name}", stated.written(switch.side, off=[switch.name])
+    else:
+        text = stated.written(switch.side, on=[switch.name], off=switch.rivals)
+    label = shorten(name[0].upper() + name[1:], _LABEL_LENGTH)
+    return Change(label, {"modifiers": text or None}, description=about)
 
 
 def _whose(side: str) -> str:

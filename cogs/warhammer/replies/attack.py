@@ -57,9 +57,20 @@ def attack_reply(answer: AttackAnswer, typed: Mapping[str, str]) -> Reply:
             "" if answer.setting.abilities else "No abilities",
         ),
         details=details,
-        chart=partial(attack_chart, outcome),
+        chart=partial(attack_chart, outcome, assumed=_assumed(answer)),
         controls=abilities.controls(_buttons(answer, notes, typed), account, answer.setting),
         files=odds.files(outcome),
+    )
+
+
+def _assumed(answer: AttackAnswer) -> str:
+    """For the picture, which may be forwarded alone."""
+    counted_rules = series((each.name for each in answer.account.counted), most=4)
+    unread = series((each.name for each in answer.account.not_counted), most=3)
+    return facts(
+        series((unit.name for unit in answer.attackers), most=2),
+        counted_rules and f"With {counted_rules}",
+        unread and f"Not counted: {unread}",
     )
 
 

@@ -55,6 +55,12 @@ def compare_reply(answer: CompareAnswer, typed: Mapping[str, str]) -> Reply:
         ),
         "A target loses no more wounds than it has.",
     ]
+    phases = {entrant.phase for entrant in entrants if entrant.units}
+    assumed = facts(
+        f"{setting.edition}th edition",
+        series(phase for phase in phases if phase),
+        setting.stated.written("attacker"),
+    )
     return Reply(
         _headline(comparison),
         [whole if fits else _winners(comparison), "\n".join(said)],
@@ -65,7 +71,7 @@ def compare_reply(answer: CompareAnswer, typed: Mapping[str, str]) -> Reply:
             "* is the best" if len(entrants) > 1 else "",
         ),
         details=details,
-        chart=partial(comparison_chart, comparison),
+        chart=partial(comparison_chart, comparison, assumed=assumed),
         controls=abilities.controls(_buttons(answer, notes, typed), answer.account, setting),
     )
 

@@ -76,7 +76,11 @@ class Adjustment(NamedTuple):
     amount: int = 0
 
     def __str__(self) -> str:
-        written = {"add wounds": f"{self.amount:+} W", "set wounds": f"W{self.amount}", "until it fails": "its invulnerable save ends when it fails"}
+        written = {
+            "add wounds": f"{self.amount:+} W",
+            "set wounds": f"W{self.amount}",
+            "until it fails": "its invulnerable save ends when it fails",
+        }
         return written.get(self.kind, self.kind)
 
 

@@ -383,7 +383,8 @@ def _faction(_scope: Scope, _: re.Match[str]) -> None:
     rf" instead| as well)",
     rf"(?P<opening>that is|that are|that was|that has|which is|that|within|wholly within|in range"
     rf" of) {_REST}{_CLAUSE_ENDS}",
-    rf"(?P<opening>that targets?|against|targets) (?P<words>the closest eligible (?:target|@\d+)"
+    rf"(?P<opening>that targets?|against|targets) (?P<words>the closest eligible "
+    rf"(?:@\d+|target|(?:monster|vehicle)[a-z /]* target)"
     rf"(?: within \d+\")?){_CLAUSE_ENDS}",
 )
 def _on_the_table(scope: Scope, found: re.Match[str]) -> None:

@@ -33,7 +33,7 @@ class Phrases:
 
 
 def _expanded(pattern: str) -> str:
-    pattern = re.sub(r"@(?![#\\])", r"(?:@\\d+|it)", pattern)
+    pattern = re.sub(r"@(?!#|\\d)", r"(?:@\\d+|it)", pattern)
     pattern = re.sub(r"(?<!\?P)<([a-z]+)>", r"(?P<\1>@\\d+|its?\\b|they\\b)", pattern)
     pattern = re.sub(r"\{([a-z]+)\}", r"(?P<\1>#\\d+)", pattern)
     return rf"(?:{pattern})(?:(?<![\w+])|(?![\w+-]|'s))"

@@ -73,7 +73,9 @@ def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
         if prose.in_profiles and not _waits(effect):
             modifiers = tuple(each for each in effect.modifiers if not _is_printed(each))
             printed = effect.adjustment and effect.adjustment.kind == "add wounds"
-            effect = replace(effect, modifiers=modifiers, adjustment=None if printed else effect.adjustment)
+            effect = replace(
+                effect, modifiers=modifiers, adjustment=None if printed else effect.adjustment
+            )
         if choice := effect.option or ("it" if prose.choice_of else ""):
             chosen = Condition(Check.ASK, f"you choose {choice}")
             effect = replace(effect, conditions=(*effect.conditions, chosen))

@@ -144,7 +144,10 @@ def _and_have(scope: Scope, _: re.Match[str]) -> None:
     scope.current()
 
 
-@SUBJECTS(rf"(?<![a-z] )(?:an? )?(?P<name>{KEYWORDS}) has(?= (?:an?|the) (?:\d\+ )?(?:invulnerable|feel no))")
+@SUBJECTS(
+    rf"(?<![a-z] )(?:an? )?(?P<name>{KEYWORDS}) has(?= (?:an?|the) (?:\d\+ )?(?:invulnerable|feel"
+    rf" no))"
+)
 def _named_model_has(scope: Scope, found: re.Match[str]) -> None:
     """Celestine has the Feel No Pain 4+ ability"""
     if found["name"] == "it" or scope.army_wide:

@@ -31,7 +31,12 @@ def written_rules() -> Mapping[str, Written]:
     for entry in table["rule"]:
         shared = entry.get("if", [])
         effects = tuple(each for row in entry["effects"] for each in _effects(row, shared))
-        rule = Written(entry["name"], effects, entry.get("one", False), tuple(_SIDES[key] for key in entry.get("part", ())))
+        rule = Written(
+            entry["name"],
+            effects,
+            entry.get("one", False),
+            tuple(_SIDES[key] for key in entry.get("part", ())),
+        )
         rules |= dict.fromkeys(entry["texts"], rule)
     return rules
 
