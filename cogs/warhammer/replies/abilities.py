@@ -26,9 +26,12 @@ def account_lines(account: Account, others_not_counted: Iterable[str] = ()) -> l
         counted = [f"{_whose(each.side)}{each.name}" for each in account.counted]
     names = {(each.name, each.side) for each in account.counted}
     off = [
-        f"{_whose(each.side)}{each.name}"
+        # Where part of a rule counts already, say what the rest would add.
+        _whose(each.side)
+        + each.name
+        + (f" ({each.gives})" if (each.name, each.side) in names else "")
         for each in account.switches
-        if each.own and not each.on and not (each.rivals and (each.name, each.side) in names)
+        if each.own and not each.on
     ]
     unread = [
         *(f"{_whose(each.side)}{each.name}" for each in account.not_counted),

@@ -41,7 +41,7 @@ def compare_reply(answer: CompareAnswer, typed: Mapping[str, str]) -> Reply:
     whole = section(f"Mean {comparison.quantity}", *tables)
     fits = len(tables) == 1 and len(comparison.targets) + len(said) <= _SCREEN
     details = [
-        "" if fits else whole,
+        "" if fits else f"{whole}\n{plain('* is the best.')}",
         section("Read as", *(_entrant(*each) for each in lettered)) if tables[1:] else "",
         section("Targets", *(code(write_target(target)) for target in comparison.targets)),
         *abilities.account_details(answer.account),
@@ -68,7 +68,8 @@ def compare_reply(answer: CompareAnswer, typed: Mapping[str, str]) -> Reply:
             f"{setting.edition}th edition",
             "Exact",
             "" if setting.abilities else "No abilities",
-            "* is the best" if len(entrants) > 1 else "",
+            series(phase for phase in phases if phase) if tables[1:] else "",
+            "* is the best" if fits and len(entrants) > 1 else "",
         ),
         details=details,
         chart=partial(comparison_chart, comparison, assumed=assumed),

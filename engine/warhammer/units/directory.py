@@ -50,6 +50,7 @@ class Directory:
 
     def __init__(self, terms: Mapping[str, Sequence[str]]) -> None:
         self._terms = terms
+        self._parts: dict[str, Directory] = {}
 
     @staticmethod
     def of(terms: Mapping[str, Sequence[str]]) -> "Directory":
@@ -88,10 +89,10 @@ class Directory:
         return int(last.removeprefix(_EDITION)) if last.startswith(_EDITION) else None
 
     def only(self, place: str) -> "Directory":
-        return Directory.of({place: self._terms[place]})
+        return self._parts.setdefault(place, Directory({place: self._terms[place]}))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _directory(terms: tuple[tuple[str, tuple[str, ...]], ...]) -> Directory:
     return Directory(dict(terms))
 

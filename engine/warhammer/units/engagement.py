@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from engine.warhammer.combat.attacks import attack, expected_damage
 from engine.warhammer.combat.outcome import Outcome
@@ -14,7 +13,7 @@ from engine.warhammer.units.effects import Check
 from engine.warhammer.units.library import PHASES, Pick
 from engine.warhammer.units.rulebook import HeldRule, outside_rules, own_rules
 from engine.warhammer.units.rulings import UNKNOWN_ENEMY, Enemy, Ruling, Standpoint
-from engine.warhammer.units.squads import Squad
+from engine.warhammer.units.squads import Squad, remembered
 
 _NO_SWITCHES: frozenset[str] = frozenset()
 
@@ -95,7 +94,7 @@ def engage(
     if isinstance(defender, Squad):
         enemy = Enemy.of(squads[0]) if len(parts) == 1 and squads else UNKNOWN_ENEMY
         defence = Standpoint(defender, "defender", phases, enemy, situation, their_switches)
-        lineup = _line_up(defence, abilities)
+        lineup = _line_up(defender, defence, abilities)
     target = lineup.target if lineup else defender
     assert isinstance(target, Target)
 
@@ -126,11 +125,13 @@ def as_target(unit: Squad | Target, *, abilities: bool = True) -> Target:
     """A unit as a target for any attacker, with those of its rules that always hold."""
     if isinstance(unit, Target):
         return unit
-    return _line_up(Standpoint(unit, "defender", PHASES), abilities).target
+    return _line_up(unit, Standpoint(unit, "defender", PHASES), abilities).target
 
 
 def with_wounds_left(squad: Squad, left: int, member: Pick) -> Squad:
-    return _line_up(Standpoint(squad, "defender", PHASES), True).with_wounds_left(left, member)
+    return _line_up(squad, Standpoint(squad, "defender", PHASES), True).with_wounds_left(
+        left, member
+    )
 
 
 def rules_in_play(squad: Squad, on: frozenset[str], abilities: bool) -> Iterator[HeldRule]:
@@ -145,9 +146,9 @@ def _counting(standpoint: Standpoint, abilities: bool) -> list[Ruling]:
     return [ruling for ruling in rulings if not ruling.in_doubt]
 
 
-@lru_cache(maxsize=256)
-def _line_up(standpoint: Standpoint, abilities: bool) -> Lineup:
-    return line_up(standpoint.squad, _counting(standpoint, abilities))
+@remembered
+def _line_up(squad: Squad, standpoint: Standpoint, abilities: bool) -> Lineup:
+    return line_up(squad, _counting(standpoint, abilities))
 
 
 def _volley(standpoint: Standpoint, aim: Aim, abilities: bool) -> Volley:

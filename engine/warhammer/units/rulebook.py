@@ -11,7 +11,7 @@ from engine.warhammer.profiles import Modifiers
 from engine.warhammer.units.abilities import may_reach_others, read_rule
 from engine.warhammer.units.effects import SIDES, Check, Condition, Effect, Reach, UnitRule
 from engine.warhammer.units.library import Buff, Prose
-from engine.warhammer.units.squads import Rank, Squad
+from engine.warhammer.units.squads import Rank, Squad, remembered
 
 AS_TYPED = "As typed"
 
@@ -53,7 +53,7 @@ class HeldRule:
         return tuple(name for name, each in options.items() if each not in ("", options[switch]))
 
 
-@lru_cache(maxsize=512)
+@remembered
 def own_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
     """Those of its living models and of its army. Without `abilities`, only buffs."""
     held = [
@@ -85,7 +85,7 @@ def own_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
     return (*(_hold(rule, ranks) for rule, ranks in rules if rule.effects or rule.unread), *held)
 
 
-@lru_cache(maxsize=128)
+@remembered
 def outside_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
     """What the rest of its library could give it: others' auras, and any detachment's rules."""
     library, members = squad.library, {rank.member.unit.name for rank in squad.ranks}
@@ -104,7 +104,7 @@ def outside_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
         held += [
             _hold(_only_if(r, taken), squad.ranks, detachment.name) for r in rules if r.effects
         ]
-    known = {each.rule.name for each in own_rules(squad)}
+    known = {each.rule.name for each in own_rules(squad, True)}
     for owner, prose in _others_prose(squad):
         if prose.name not in known and (not owner or may_reach_others(prose.text)):
             known.add(prose.name)

@@ -1,15 +1,18 @@
 """A unit as it stands on the table: a bodyguard, its characters, and what they have lost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from engine import InputError
 from engine.warhammer.notation.targets import parse_target
 from engine.warhammer.profiles import NO_SAVE, Group, Modifiers
 from engine.warhammer.units.keywords import Keywords, keywords_of
 from engine.warhammer.units.library import Library, Models, Pick, Unit
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 MAX_MEMBERS = 10
 
@@ -136,6 +139,11 @@ class Squad:
         return tuple(member for member in self.characters if not allowed(member))
 
     @cached_property
+    def results(self) -> dict[object, object]:
+        """For `remembered`."""
+        return {}
+
+    @cached_property
     def all_ranks(self) -> tuple[Rank, ...]:
         ranks = [rank for member in self.members for rank in _ranks(member)]
         if not self.losses:
@@ -188,6 +196,19 @@ class Squad:
         """The squad with these losses in place of those ranks' old ones; None if all are dead."""
         changed = replace(self, losses=tuple(losses.get(r, r.loss) for r in self.all_ranks))
         return changed if changed.ranks else None
+
+
+def remembered(work: Callable[Concatenate[Squad, P], T]) -> Callable[Concatenate[Squad, P], T]:
+    """Keeps results on the squad itself: a cache apart from it would keep its library alive."""
+
+    @wraps(work)
+    def recall(squad: Squad, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (work, arguments, *named.items())
+        if key not in squad.results:
+            squad.results[key] = work(squad, *arguments, **named)
+        return cast("T", squad.results[key])
+
+    return recall
 
 
 def is_character(unit: Unit) -> bool:

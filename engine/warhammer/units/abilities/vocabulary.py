@@ -9,7 +9,8 @@ _TABLE_TALK = """
     previous current next up during since already still there who which whose if while when
     unless after just time whilst provided targets target targeted against can cannot does do
     did range engagement engaged unengaged objective objectives marker markers control controls
-    controlled closest eligible monster vehicle visible terrain feature features area deployment zone man's land
+    controlled closest eligible monster vehicle visible
+    terrain feature features area deployment zone man's land
     battlefield edge centre horizontally away fully hidden part half territory move moves moved
     made makes ends ended normal advance advanced advances fall falls fell back charge charged
     charges declares declared remained remains stationary disembarked disembarks disembarking
