@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from bot.reply import Change, Menu, Reply, bullets, facts, plain, section, table
+from cogs.warhammer.replies.list_check import check_details, check_lines
 from engine.common.formatting import quoted, series, shorten
-from engine.warhammer.armies import Import, Leader, Library, entry_names, leaders_of
+from engine.warhammer.armies import Import, Leader, Library, check_list, entry_names, leaders_of
 
 _MENU_SIZE = 25
 _MENUS = 3
-_FAULTS_SHOWN = 5
 
 
 def reading_lines(read: Import) -> list[str]:
@@ -31,12 +31,8 @@ def reading_details(read: Import) -> list[str]:
 
 def check_blocks(library: Library) -> tuple[str, list[str]]:
     """The list's check in short, and in full."""
-    faults = [
-        f"{name}: {fault}."
-        for name, (entry, _) in zip(entry_names(library), library.listed(), strict=True)
-        for fault in entry.wargear_faults
-    ]
-    return bullets(faults[:_FAULTS_SHOWN]), [bullets(faults[_FAULTS_SHOWN:])]
+    check = check_list(library)
+    return "\n".join(check_lines(check)), check_details(check)
 
 
 def contents(library: Library) -> list[str]:

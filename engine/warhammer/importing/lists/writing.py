@@ -42,16 +42,14 @@ def write_list(library: Library, title: str = "My army") -> str:
         alone = (each[0] for each in squads if len(each) == 1)
         sections[heading] = [place for place in alone if _section(listed[place][1].unit) == heading]
 
-    copies: Counter[str] = Counter()
-    body, points = [], 0
+    prices, body = library.entry_points(), []
+    points = sum(prices)
     for heading, places in sections.items():
         body += [heading] if places else []
-        for entry, pick in (listed[place] for place in places):
-            copies[pick.unit.name] += 1
-            price = pick.loadout.price(copies[pick.unit.name])
-            points += price
+        for place in places:
+            entry, pick = listed[place]
             lines = _unit(entry, pick, attached=heading.startswith("Attached"))
-            body.append("\n".join([f"{pick.unit.name} ({price} Points)", *lines]))
+            body.append("\n".join([f"{pick.unit.name} ({prices[place]} Points)", *lines]))
     header = "\n".join(filter(None, _header(library, muster.battle_size or points)))
     return "\n\n".join([f"{title} ({points:,} Points)", header, *body]) + "\n"
 
