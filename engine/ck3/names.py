@@ -1,15 +1,21 @@
-"""Finding regiments, types and unlocks by what players call them."""
+"""Finding regiments, types, traditions and the like by what players call them."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
 
 from engine import InputError
-from engine.ck3.regiments import Regiment, Roster
-from engine.ck3.rules import COMMON_INNOVATIONS, spoken, stem, type_key
-from engine.common.names import quoted, started
+from engine.ck3.effects import Effect, Source
+from engine.ck3.regiments import Regiment, Roster, cultures_of, effects_of
+from engine.ck3.rules import COMMON_INNOVATIONS, TYPE_NICKNAMES, TYPES, spoken, stem
+from engine.common.formatting import quoted, series
+from engine.common.names import NameIndex
+
+T = TypeVar("T")
 
 # Players call the regiment that every culture has by the name of its type.
-_PLAIN = {
+_COMMON_REGIMENTS = {
     "skirmishers": "light_footmen",
     "archers": "bowmen",
     "pikemen": "pikemen_unit",
@@ -19,68 +25,160 @@ _PLAIN = {
     "camel_cavalry": "camel_rider",
     "elephant_cavalry": "war_elephant",
 }
+_NICKNAMES = {
+    **{
+        nickname: _COMMON_REGIMENTS[kind]
+        for nickname, kind in TYPE_NICKNAMES.items()
+        if kind in _COMMON_REGIMENTS
+    },
+    **dict.fromkeys(["xbows", "xbowmen", "crossbows"], "crossbowmen"),
+    "longbows": "longbowmen",
+    "cataphracti": "cataphract",
+    "housecarls": "huscarl",
+}
+# Words that some rare regiment has in its name, but that a player means more broadly.
+_VAGUE = {
+    **dict.fromkeys(["cav", "cavalry", "horse", "horsemen"], ("light_cavalry", "heavy_cavalry")),
+    **dict.fromkeys(["inf", "infantry", "foot", "footmen"], ("skirmishers", "heavy_infantry")),
+    **dict.fromkeys(["heavy", "heavies", "armored"], ("heavy_infantry", "heavy_cavalry")),
+    "light": ("skirmishers", "light_cavalry"),
+}
+# What the cultures call their knights.
+KNIGHT_NAMES = (
+    *("knights", "champions", "faris", "baghaturs"),
+    *("shoorveers", "aswaran", "hetaireiarchai", "bushi"),
+)
+SIEGE_WEAPONS = (
+    *("Onagers", "Mangonels", "Trebuchets", "Bombards", "Torch-Bearers", "Siege Crossbows"),
+    *("Cloud Ladders", "Mobile Towers", "Fire Dragon Engines", "catapults", "siege weapons"),
+)
 
 
 class Names:
-    """A roster's regiments by name or script id."""
+    """The names that a roster knows. Each index is built when it is first needed."""
 
     def __init__(self, roster: Roster) -> None:
-        regiments = [roster.levies, *roster.men_at_arms]
-        self._names = {regiment.name: regiment for regiment in regiments}
-        self._ids = {stem(regiment.id): regiment for regiment in regiments}
-        self._stems = {stem(regiment.name): regiment for regiment in regiments}
+        self.roster = roster
 
-    def exact(self, name: str) -> Regiment | None:
-        return self._stems.get(stem(name)) or self.by_id(name)
+    def regiment(self, text: str) -> Regiment:
+        """The regiment with this name, or the only one whose name starts so."""
+        if found := self.regiments.exact(text):
+            return found
+        kinds = next((kinds for word, kinds in _VAGUE.items() if stem(word) == stem(text)), ())
+        meant = [self.by_id(_COMMON_REGIMENTS[kind]) for kind in kinds]
+        if names := [regiment.name for regiment in meant if regiment]:
+            raise InputError(f"{quoted(text)} could be {series(names, 'or')}. Which?")
+        if weapon := self.siege_weapons.exact(text):
+            raise InputError(f"{weapon.capitalize()} are for sieges, and do not fight in battles.")
+        return self.regiments.find(text)
 
     def by_id(self, script_id: str) -> Regiment | None:
-        return self._ids.get(stem(script_id))
+        return self._ids.get(script_id.casefold())
 
-    def find(self, name: str) -> Regiment:
-        """The regiment with this name, or the only one whose name starts so."""
-        plain = self.by_id(_PLAIN.get(type_key(name), ""))
-        return self.exact(name) or plain or started(name, self._names, "regiment", stem)
+    @cached_property
+    def regiments(self) -> NameIndex[Regiment]:
+        regiments = {each.name: each for each in [self.roster.levies, *self.roster.men_at_arms]}
+        aliases = {
+            nickname: regiment.name
+            for nickname, script_id in _NICKNAMES.items()
+            if (regiment := self.by_id(script_id))
+        }
+        taken = set(map(stem, aliases))
+        ids = {each.id: name for name, each in regiments.items() if stem(each.id) not in taken}
+        common = (name for name, each in regiments.items() if _is_common(each))
+        return _index(regiments, "regiment", aliases | ids, prefer=common)
+
+    @cached_property
+    def types(self) -> NameIndex[str]:
+        kinds = dict.fromkeys(regiment.type for regiment in self.roster.men_at_arms)
+        # The game's come last, and so keep a name that a mod's own type shares.
+        types = {spoken(kind): kind for kind in sorted(kinds, key=lambda kind: kind in TYPES)}
+        return _index(types, "type", {word: spoken(kind) for word, kind in TYPE_NICKNAMES.items()})
+
+    @cached_property
+    def knights(self) -> NameIndex[str]:
+        return _index({name: name for name in KNIGHT_NAMES}, "regiment")
+
+    @cached_property
+    def siege_weapons(self) -> NameIndex[str]:
+        names = (*SIEGE_WEAPONS, *self.roster.siege_weapons)
+        return _index({name: name for name in names}, "siege weapon")
+
+    @cached_property
+    def cultures(self) -> NameIndex[tuple[str, ...]]:
+        return _index(cultures_of(self.roster), "culture")
+
+    @cached_property
+    def traditions(self) -> NameIndex[Effect]:
+        return self._unlocks(Source.TRADITION, self.roster.traditions)
+
+    @cached_property
+    def innovations(self) -> NameIndex[Effect]:
+        return self._unlocks(Source.INNOVATION, [*self.roster.innovations, *COMMON_INNOVATIONS])
+
+    @cached_property
+    def governments(self) -> dict[str, Effect]:
+        return {each.name: each for each in self._effects if each.source == Source.GOVERNMENT}
+
+    @cached_property
+    def levelled(self) -> NameIndex[list[Effect]]:
+        """Buildings and accolades, each with its levels."""
+        levels: dict[str, list[Effect]] = {}
+        for effect in self._effects:
+            if effect.level:
+                levels.setdefault(effect.name, []).append(effect)
+        return _index(levels, "building or accolade")
+
+    @cached_property
+    def everything(self) -> NameIndex[None]:
+        """Every name that an army or a list of bonuses may hold, to tell where each one ends."""
+        indexes = (self.regiments, self.knights, self.siege_weapons, self.levelled, self.cultures)
+        names = [name for index in indexes for name in index.entries]
+        names += [*self.traditions.entries, *self.innovations.entries, *self.types.entries]
+        return _index(dict.fromkeys([*names, *_NICKNAMES, *_VAGUE, *TYPE_NICKNAMES]), "regiment")
+
+    def _unlocks(self, source: Source, unlocking: Sequence[str]) -> NameIndex[Effect]:
+        """The game's, and any that only a regiment's row names; spelled as in that row."""
+        known = {stem(each.name): each for each in self._effects if each.source == source}
+        effects = {
+            name: replace(
+                known.pop(stem(name), Effect(source=source, id=name, name=name)), name=name
+            )
+            for name in dict.fromkeys(unlocking)
+        }
+        effects |= {effect.name: effect for effect in known.values()}
+        return _index(effects, source, prefer=unlocking)
+
+    @cached_property
+    def _effects(self) -> list[Effect]:
+        return effects_of(self.roster)
+
+    @cached_property
+    def _ids(self) -> dict[str, Regiment]:
+        return {regiment.id.casefold(): regiment for regiment in self.roster.regiments}
 
 
-def find_regiment(roster: Roster, name: str) -> Regiment:
-    """The regiment that `name` means, whatever its case and accents."""
-    return Names(roster).find(name)
-
-
-def find_type(roster: Roster, name: str) -> str:
-    types = {spoken(regiment.type): regiment.type for regiment in roster.men_at_arms}
-    key = type_key(name)
-    return key if key in types.values() else started(name, types, "type", stem)
-
-
-def find_unlocks(roster: Roster, text: str, what: str) -> tuple[str, ...]:
-    """Each `tradition` or `innovation` in a list such as `hirds, longbow competitions`."""
-    kinds = {
-        "tradition": roster.traditions,
-        "innovation": [*roster.innovations, *COMMON_INNOVATIONS],
+def vocabulary(roster: Roster) -> dict[str, list[str]]:
+    """Names that questions may hold besides the regiments', by kind."""
+    names = Names(roster)
+    return {
+        "troops": ["Levies", "Knights", "Commander"],
+        "tradition": list(names.traditions.entries),
+        "innovation": [name for name, each in names.innovations.entries.items() if each.modifiers],
+        "culture": list(names.cultures.entries),
+        "holding": list(names.levelled.entries),
     }
-    names = {name: name for name in kinds.pop(what)}
-    stems = {stem(name): name for name in names}
-    found = []
-    for part in re.split(r"[,;/+\n]", text):
-        words = [part] if stem(part) in stems else re.split(r"\band\b|&", part, flags=re.IGNORECASE)
-        for word in words:
-            if stem(word) in {"", "none"}:
-                continue
-            try:
-                found.append(stems.get(stem(word)) or started(word, names, what, stem))
-            except InputError as error:
-                hint = _misplaced(roster, word, kinds)
-                message = hint or f"{error} Name only those that unlock a regiment."
-                raise InputError(message) from error
-    return tuple(dict.fromkeys(found))
 
 
-def _misplaced(roster: Roster, word: str, others: Mapping[str, Iterable[str]]) -> str | None:
-    for kind, names in others.items():
-        if stem(word) in map(stem, names):
-            return f"Put {quoted(word)} under {kind}s."
-    regiment = Names(roster).exact(word)
-    if regiment:
-        return f"{regiment.name} are a regiment. Their unlock: {regiment.unlock}."
-    return None
+def _is_common(regiment: Regiment) -> bool:
+    needs = set(regiment.innovations) - set(COMMON_INNOVATIONS)
+    return regiment.era is not None and not regiment.traditions and not needs
+
+
+def _index(
+    entries: Mapping[str, T],
+    what: str,
+    aliases: Mapping[str, str] | None = None,
+    prefer: Iterable[str] = (),
+) -> NameIndex[T]:
+    return NameIndex(entries, what, aliases=aliases, prefer=prefer, key=stem)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from engine.ck3.armies import Army, Group
 from engine.ck3.battles.fights import Battle, fight
-from engine.ck3.names import find_regiment
+from engine.ck3.names import Names
 from engine.ck3.ranking import Measure, Per, Place, rank
-from engine.ck3.reading.armies import Army, Group
 from engine.ck3.regiments import Regiment, Roster, Stats
-from engine.ck3.rules import LEVY, Era, Terrain
+from engine.ck3.rules import LEVY, Conditions, Era, Terrain, read_conditions
 
 RANKINGS = (
     *((measure, Per.REGIMENT) for measure in Measure),
@@ -35,15 +35,21 @@ class Comparison:
 
 def compare(
     roster: Roster,
-    name: str,
-    versus: str | None = None,
+    name: str | Regiment,
+    versus: str | Regiment | None = None,
     *,
-    era: Era | None = Era.TRIBAL,
-    terrain: Terrain | None = None,
+    era: Era | str | None = Era.TRIBAL,
+    terrain: Terrain | str | None = None,
 ) -> Comparison:
     """Profile one regiment or two, in `era` or the first after it that has them."""
-    regiments = [find_regiment(roster, each) for each in (name, versus) if each is not None]
-    eras = [each for each in (era, *(regiment.era for regiment in regiments)) if each]
+    names, asked = Names(roster), read_conditions(era, terrain)
+    terrain = asked.terrain
+    regiments = [
+        names.regiment(each) if isinstance(each, str) else each
+        for each in (name, versus)
+        if each is not None
+    ]
+    eras = [each for each in (asked.era, *(regiment.era for regiment in regiments)) if each]
     era = max(eras, key=lambda each: each.step) if len(eras) > len(regiments) else None
     entrants = [regiment for regiment in roster.men_at_arms if regiment.exists_in(era)]
     rankings = [
@@ -65,8 +71,9 @@ def compare(
     duel = None
     if len(regiments) == 2 and all(regiment.type != LEVY for regiment in regiments):
         when = era or Era.TRIBAL
-        armies = (Army((Group(each, each.stack * when.regiment_size),)) for each in regiments)
-        duel = fight(*armies, era=when, terrain=terrain or Terrain.PLAINS, rolls=False)
+        first, second = (Army((Group(r, r.stack * roster.rules.size(when)),)) for r in regiments)
+        conditions = Conditions(when, terrain or Terrain.PLAINS)
+        duel = fight(first, second, conditions, roster.rules, rolls=False)
     return Comparison(profiles, era, len(entrants), duel)
 
 

@@ -1,12 +1,16 @@
 """Rankings. A stack's power is damage × toughness × its men; any other stat is × its men."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from engine import InputError
-from engine.ck3.names import find_type
+from engine.ck3.armies import Group
+from engine.ck3.bonuses import NO_BONUSES, Bonuses, cost_modifiers, stat_modifiers, upkeep_modifiers
+from engine.ck3.names import Names
 from engine.ck3.regiments import Regiment, Roster, Stats
-from engine.ck3.rules import Era, Terrain, spoken
+from engine.ck3.rulers import Ruler, ruler_bonuses
+from engine.ck3.rules import Era, Terrain, member, read_conditions, spoken
 
 
 class Measure(StrEnum):
@@ -27,13 +31,15 @@ class Per(StrEnum):
     PROVISIONS = auto()
     COST = auto()  # to recruit
 
-    def price(self, roster: Roster, regiment: Regiment, era: Era | None) -> float | None:
+    def price(
+        self, roster: Roster, regiment: Regiment, era: Era | None, bonuses: Bonuses = NO_BONUSES
+    ) -> float | None:
         """What one stack counts for."""
         return {
             Per.REGIMENT: 1,
-            Per.GOLD: roster.upkeep(regiment, era),
+            Per.GOLD: bonuses.upkeep(roster, regiment, era),
             Per.PROVISIONS: regiment.provisions,
-            Per.COST: regiment.cost,
+            Per.COST: bonuses.cost(regiment),
         }[self]
 
     @property
@@ -66,6 +72,8 @@ class Ranking:
     terrain: Terrain | None
     places: tuple[Place, ...]
     unpriced: tuple[Regiment, ...]  # left out, since they cost none of what `per` counts
+    bonuses: Bonuses = NO_BONUSES
+    notes: tuple[str, ...] = ()  # on the bonuses that were not counted
 
     def top(self, count: int) -> tuple[Place, ...]:
         """The first `count`, and any that tie with the last of them."""
@@ -89,18 +97,27 @@ class Ranking:
 def rank(
     roster: Roster,
     *,
-    by: Measure = Measure.POWER,
-    per: Per = Per.REGIMENT,
-    era: Era | None = Era.TRIBAL,
-    terrain: Terrain | None = None,
+    by: Measure | str = Measure.POWER,
+    per: Per | str = Per.REGIMENT,
+    era: Era | str | None = Era.TRIBAL,
+    terrain: Terrain | str | None = None,
     of_type: str | None = None,
     cultural: bool = False,
+    bonuses: str | Bonuses = "",
+    ruler: Ruler | None = None,
 ) -> Ranking:
-    """Rank the regiments of an era. `era=None` takes every regiment, with no era's bonuses."""
-    priced, unpriced = shortlist(roster, per=per, era=era, of_type=of_type, cultural=cultural)
+    """Rank the regiments of an era. `era=None` takes every regiment, with no era's bonuses.
+
+    `bonuses` take the place of the `ruler`'s own, and add to those of their culture.
+    """
+    names, by, per = Names(roster), member(Measure, by), member(Per, per)
+    conditions, bonuses = read_conditions(era, terrain), ruler_bonuses(names, ruler, bonuses)
+    priced, unpriced = shortlist(
+        names, per, conditions.era, bonuses, of_type=of_type, cultural=cultural
+    )
     rows = []
     for regiment, price in priced:
-        stats = regiment.stats(era=era, terrain=terrain)
+        stats = Group(regiment, 1).stats(conditions, bonuses)
         score, damage, toughness = (
             _snap(measure.of(stats, regiment.stack) / price)
             for measure in (by, Measure.DAMAGE, Measure.TOUGHNESS)
@@ -109,23 +126,41 @@ def rank(
     rows.sort(key=lambda row: (-row[1], row[0].name))
     scores = [row[1] for row in rows]
     places = (Place(scores.index(row[1]) + 1, scores.count(row[1]) > 1, *row) for row in rows)
-    return Ranking(by, per, era, terrain, tuple(places), unpriced)
+    used = modifiers_used([row[0] for row in rows], [by, Measure.DAMAGE, Measure.TOUGHNESS], per)
+    notes = tuple(bonuses.notes(used))
+    return Ranking(
+        by, per, conditions.era, conditions.terrain, tuple(places), unpriced, bonuses, notes
+    )
+
+
+def modifiers_used(regiments: Sequence[Regiment], measures: Iterable[str], per: Per) -> set[str]:
+    used = stat_modifiers(regiments, set(measures) - {Measure.POWER})
+    if of_price := {Per.GOLD: upkeep_modifiers, Per.COST: cost_modifiers}.get(per):
+        used.update(modifier for regiment in regiments for modifier in of_price(regiment))
+    return used
 
 
 def shortlist(
-    roster: Roster, *, per: Per, era: Era | None, of_type: str | None, cultural: bool
+    names: Names,
+    per: Per,
+    era: Era | None,
+    bonuses: Bonuses,
+    *,
+    of_type: str | None,
+    cultural: bool,
 ) -> tuple[list[tuple[Regiment, float]], tuple[Regiment, ...]]:
     """The regiments that pass the filters: those with a price, beside it, and those with none."""
-    wanted = find_type(roster, of_type) if of_type else None
+    roster, wanted = names.roster, names.types.find(of_type) if of_type else None
     prices = [
-        (regiment, per.price(roster, regiment, era))
+        (regiment, per.price(roster, regiment, era, bonuses))
         for regiment in roster.men_at_arms
         if regiment.exists_in(era)
         and wanted in {None, regiment.type}
         and (regiment.traditions or not cultural)
     ]
     if not prices:
-        kind = f"{'cultural ' * cultural}{spoken(wanted) if wanted else 'regiments'}"
+        kind = spoken(wanted) if wanted else "regiments"
+        kind = f"cultural {kind}" if cultural else kind
         when = f" in the {spoken(era)} era. Try a later era, or era:any" if era else ""
         raise InputError(f"This data has no {kind}{when}.")
     priced = [(regiment, price) for regiment, price in prices if price]

@@ -1,19 +1,23 @@
 """Regiments and the roster that holds them. Servers store these, so fields may only be added."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from engine import InputError
-from engine.ck3.rules import KNIGHT, LEVY, PLATE_ARMOR, Era, Terrain, Winter, stem
-from engine.common.names import fold, quoted
+from engine.ck3.effects import Effect, built_in_cultures, built_in_effects
+from engine.ck3.rules import KNIGHT, LEVY, PLATE_ARMOR, Defines, Era, Terrain, Winter, stem
+from engine.common.folding import fold
+from engine.common.formatting import quoted
 from engine.common.numbers import check_range
 
-MAX_REGIMENTS = 500
+MAX_REGIMENTS = 1000
+MAX_EFFECTS = 2000  # and as many cultures
 MAX_FIGURE = 100_000
 MIN_PRICE = 0.0001
 MAX_NAME = 60
-MAX_UNLOCKS = 10
+MAX_UNLOCKS = 60
 MAX_COUNTERS = 30
 STATS = ("damage", "toughness", "pursuit", "screen")
 
@@ -28,11 +32,15 @@ class Stats:
     screen: float = 0
 
     def __post_init__(self) -> None:
-        for stat in STATS:
-            _check_range(stat, getattr(self, stat), -MAX_FIGURE)
+        for stat, figure in zip(STATS, self, strict=True):
+            if not abs(figure) <= MAX_FIGURE:
+                _check_range(stat, figure, -MAX_FIGURE)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.damage, self.toughness, self.pursuit, self.screen))
 
     def __add__(self, other: "Stats") -> "Stats":
-        return Stats(*(_capped(getattr(self, stat) + getattr(other, stat)) for stat in STATS))
+        return Stats(*(_capped(own + more) for own, more in zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,14 +67,20 @@ class Regiment:
     innovations: tuple[str, ...] = ()  # it needs them all
     era: Era | None = Era.TRIBAL  # None: a special unlock, or none at all
     max_regiments: int | None = None
+    max_size: int | None = None  # stacks, whatever the era and bonuses
+    barred_to: tuple[str, ...] = ()  # governments and traditions
+    granted_to: tuple[str, ...] = ()  # governments that need no other unlock
+    requires: str = ""  # a further condition, which only the player can vouch for
+    recruitable: bool = True
 
     def __post_init__(self) -> None:
-        unlocks = (*self.traditions, *self.innovations)
+        unlocks = (*self.traditions, *self.innovations, *self.barred_to, *self.granted_to)
         if len(unlocks) > MAX_UNLOCKS or len(self.counters) > MAX_COUNTERS:
             raise InputError(
                 f"A regiment has at most {MAX_UNLOCKS} unlocks and {MAX_COUNTERS} counters."
             )
-        for name in (self.name, self.id, self.type, *unlocks, *self.counters):
+        required = [self.requires] if self.requires else []
+        for name in (self.name, self.id, self.type, *unlocks, *self.counters, *required):
             if len(name) > MAX_NAME or not fold(name) or re.search(r"[\x00-\x1f\x7f]", name):
                 raise InputError(f"{quoted(name)} is not a line of 1 to {MAX_NAME} letters.")
         _check_range("The stack size", self.stack, 1)
@@ -79,6 +93,8 @@ class Regiment:
             _check_range("A counter", weight, 0)
         if self.max_regiments is not None:
             _check_range("The most regiments", self.max_regiments, 1)
+        if self.max_size is not None:
+            _check_range("The largest size", self.max_size, 1)
 
     def stats(
         self,
@@ -87,23 +103,8 @@ class Regiment:
         terrain: Terrain | None = None,
         winter: Winter | None = None,
     ) -> Stats:
-        """A soldier's stats with every bonus that applies."""
-        total = Stats(self.damage, self.toughness, self.pursuit, self.screen)
-        for since, bonus in self.era_bonuses.items():
-            if era and since.step <= era.step:
-                total += bonus
-        if era == Era.LATE_MEDIEVAL:
-            total += Stats(toughness=PLATE_ARMOR.get(self.type, 0))
-        if terrain in self.terrain_bonuses:
-            total += self.terrain_bonuses[terrain]
-        if winter in self.winter_bonuses:
-            total += self.winter_bonuses[winter]
-        return Stats(
-            max(total.damage, 0),
-            max(total.toughness, 1),
-            max(total.pursuit, 0),
-            max(total.screen, 0),
-        )
+        """A soldier's stats with the bonuses of an era and a place."""
+        return on_the_field(self, trained(self, era), terrain, winter)
 
     def exists_in(self, era: Era | None) -> bool:
         """Whether a culture can have unlocked it by `era`. `None` takes in special regiments."""
@@ -112,11 +113,15 @@ class Regiment:
     @property
     def unlock(self) -> str:
         """What unlocks it, in words."""
+        if not self.recruitable:
+            return "cannot be recruited"
+        further = [self.requires] if self.requires else []
+        granted = [f"{' or '.join(self.granted_to)} government"] if self.granted_to else []
         if self.era is None:
-            return "special unlock"
+            return " + ".join(granted + further) or "special unlock"
         needs = [f"{' or '.join(self.traditions)} tradition"] if self.traditions else []
         needs += [f"{name} innovation" for name in self.innovations]
-        return " + ".join(needs) or "open to all"
+        return ", or ".join([" + ".join(needs + further) or "open to all", *granted])
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,11 +130,18 @@ class Roster:
 
     patch: str
     regiments: tuple[Regiment, ...]
+    # What a mod has of its own.
+    defines: Defines | None = None
+    effects: tuple[Effect, ...] = ()
+    cultures: dict[str, tuple[str, ...]] = field(default_factory=dict)  # and their traditions
+    siege_weapons: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         version(self.patch)
         if not 1 <= len(self.men_at_arms) <= MAX_REGIMENTS:
-            raise InputError(f"A table holds 1 to {MAX_REGIMENTS} regiments of men-at-arms.")
+            raise InputError(f"A table holds 1 to {MAX_REGIMENTS:,} regiments of men-at-arms.")
+        if max(len(self.effects), len(self.cultures)) > MAX_EFFECTS:
+            raise InputError(f"A mod has at most {MAX_EFFECTS:,} cultures, and as many traditions.")
         if len(self.regiments) > len(self.men_at_arms) + 1:
             raise InputError("A table holds one row for levies at most.")
         if twice := _repeated(regiment.name for regiment in self.regiments):
@@ -152,25 +164,77 @@ class Roster:
     def innovations(self) -> list[str]:
         return sorted({name for regiment in self.regiments for name in regiment.innovations})
 
+    @property
+    def rules(self) -> Defines:
+        """The constants of its battles."""
+        return self.defines or patch_defines(self.patch)
+
     def knights(self, prowess: float) -> Regiment:
-        damage = 50 if version(self.patch) >= (1, 16) else 100
         return Regiment(
             id=KNIGHT,
             name=f"knights prowess {prowess:g}",
             type=KNIGHT,
             stack=1,
-            damage=damage * prowess,
-            toughness=max(10 * prowess, 1),
+            damage=self.rules.knight_damage * prowess,
+            toughness=max(self.rules.knight_toughness * prowess, 1),
         )
 
     def upkeep_rise(self, era: Era | None) -> float:
         """What the eras add to upkeep: 0.3 for 30%."""
-        return 0.15 * era.step if era and version(self.patch) >= (1, 21) else 0
+        return sum(self.rules.upkeep_rises[: era.step + 1]) if era else 0
 
     def upkeep(self, regiment: Regiment, era: Era | None) -> float | None:
         """A raised stack's gold a month in `era`."""
         rise = 0 if regiment.type == LEVY else self.upkeep_rise(era)
         return None if regiment.upkeep is None else regiment.upkeep * (1 + rise)
+
+
+def trained(regiment: Regiment, era: Era | None) -> Stats:
+    """A soldier's stats in an era, before any percentage."""
+    total = Stats(regiment.damage, regiment.toughness, regiment.pursuit, regiment.screen)
+    for since, bonus in regiment.era_bonuses.items():
+        if era and since.step <= era.step:
+            total += bonus
+    if era == Era.LATE_MEDIEVAL and regiment.type in PLATE_ARMOR:
+        total += Stats(toughness=PLATE_ARMOR[regiment.type])
+    return total
+
+
+def on_the_field(
+    regiment: Regiment, stats: Iterable[float], terrain: Terrain | None, winter: Winter | None
+) -> Stats:
+    """`stats` with the regiment's bonuses for the place, which no percentage multiplies."""
+    parts = [stats]
+    if terrain in regiment.terrain_bonuses:
+        parts.append(regiment.terrain_bonuses[terrain])
+    if winter in regiment.winter_bonuses:
+        parts.append(regiment.winter_bonuses[winter])
+    damage, toughness, pursuit, screen = (_capped(sum(each)) for each in zip(*parts, strict=True))
+    return Stats(max(damage, 0), max(toughness, 1), max(pursuit, 0), max(screen, 0))
+
+
+@lru_cache(maxsize=64)
+def patch_defines(patch: str) -> Defines:
+    rise = 0.15 if version(patch) >= (1, 21) else 0
+    return Defines(
+        knight_damage=50 if version(patch) >= (1, 16) else 100, upkeep_rises=(0, rise, rise, rise)
+    )
+
+
+def effects_patch(patch: str) -> str:
+    """The patch whose traditions, governments, buildings and accolades stand for `patch`'s."""
+    return "1.18" if version(patch) >= (1, 16) else "1.14"
+
+
+def effects_of(roster: Roster) -> list[Effect]:
+    """The game's effects, with a mod's in place of those that it redefines."""
+    own = {effect.id for effect in roster.effects}
+    built_in = built_in_effects(effects_patch(roster.patch))
+    return [*(effect for effect in built_in if effect.id not in own), *roster.effects]
+
+
+def cultures_of(roster: Roster) -> dict[str, tuple[str, ...]]:
+    return built_in_cultures(effects_patch(roster.patch)) | roster.cultures
 
 
 def version(patch: str) -> tuple[int, int]:

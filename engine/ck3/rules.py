@@ -1,10 +1,20 @@
 """The game's eras, terrains and regiment types, and the constants that go with them."""
 
+from dataclasses import dataclass, fields
 from enum import StrEnum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeVar
 
-from engine.common.names import fold
+from engine import InputError
+from engine.common.folding import fold, name_key
+from engine.common.names import NameIndex
+from engine.common.numbers import check_range
+
+E = TypeVar("E", bound=StrEnum)
+
+MAX_ADVANTAGE = 200
+HARSH_WINTER_DEFENCE = 5  # the defender's advantage
+HARSH_WINTER_DEATHS = 0.2
 
 
 class Era(StrEnum):
@@ -16,17 +26,20 @@ class Era(StrEnum):
     @property
     def step(self) -> int:
         """How many eras after the tribal this one is."""
-        return list(Era).index(self)
+        return _ERA_STEPS[self]
 
     @property
     def regiment_size(self) -> int:
         """The stacks that a regiment holds, with the era's innovation."""
-        return (5, 8, 12, 17)[self.step]
+        return Defines().size(self)
 
     @property
     def duke_slots(self) -> int:
         """A duke's three regiments, and one for each era's innovation."""
-        return 4 + self.step
+        return Defines().slots(Title.DUKE, self)
+
+
+_ERA_STEPS = {era: step for step, era in enumerate(Era)}
 
 
 class Terrain(StrEnum):
@@ -52,13 +65,53 @@ class Winter(StrEnum):
     HARSH = "harsh_winter"
 
 
+class Crossing(StrEnum):
+    """The water that the attacker has just come over."""
+
+    RIVER = auto()
+    LARGE_RIVER = auto()
+    STRAIT = auto()
+    LANDING = auto()  # from ships
+
+    @property
+    def defence(self) -> int:
+        """The defender's advantage."""
+        return {"river": 10, "large_river": 20, "strait": 30, "landing": 30}[self]
+
+
+class Title(StrEnum):
+    COUNT = auto()
+    DUKE = auto()
+    KING = auto()
+    EMPEROR = auto()
+    HEGEMON = auto()
+
+
+class Government(StrEnum):
+    FEUDAL = auto()
+    CLAN = auto()
+    TRIBAL = auto()
+    ADMINISTRATIVE = auto()
+    NOMADIC = auto()
+    ADVENTURER = auto()
+    REPUBLIC = auto()
+    THEOCRACY = auto()
+    CELESTIAL = auto()
+    MERITOCRATIC = auto()
+    KHANATE = auto()
+    MANDALA = auto()
+    RITSURYO = auto()
+    SORYO = auto()
+    WANUA = auto()
+
+
 class Ground(NamedTuple):
     """What a terrain does to any battle on it."""
 
     width_percent: int = 100
     defence: int = 0  # the defender's advantage
-    deaths: float = 1
-    pursuit: tuple[float, float] = (1, 1)  # on the losses of a fleeing attacker, and defender
+    deaths: float = 0  # 0.2 for 20% more
+    retreat_losses: tuple[float, float] = (0, 0)  # of a fleeing attacker, and defender
 
 
 GROUND = dict.fromkeys(Terrain, Ground()) | {
@@ -68,9 +121,111 @@ GROUND = dict.fromkeys(Terrain, Ground()) | {
     Terrain.TAIGA: Ground(80, 4),
     Terrain.FLOODPLAINS: Ground(75),
     Terrain.JUNGLE: Ground(70, 6),
-    Terrain.WETLANDS: Ground(60, 5, deaths=1.2, pursuit=(1.25, 1.25)),
+    Terrain.WETLANDS: Ground(60, 5, deaths=0.2, retreat_losses=(0.25, 0.25)),
     Terrain.MOUNTAINS: Ground(50, 12),
-    Terrain.DESERT_MOUNTAINS: Ground(50, 12, pursuit=(1, 0.7)),
+    Terrain.DESERT_MOUNTAINS: Ground(50, 12, retreat_losses=(0, -0.3)),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """When and where armies meet. With no era or no terrain, none adds its bonuses."""
+
+    era: Era | None = Era.TRIBAL
+    terrain: Terrain | None = None
+    winter: Winter | None = None
+    crossing: Crossing | None = None
+    advantage: float = 0  # the attacker's lead from anything else
+
+    def __post_init__(self) -> None:
+        if not abs(self.advantage) <= MAX_ADVANTAGE:
+            raise InputError(f"Advantage runs from -{MAX_ADVANTAGE} to {MAX_ADVANTAGE}.")
+
+    @property
+    def ground(self) -> Ground:
+        return GROUND[self.terrain] if self.terrain else Ground()
+
+
+def read_conditions(
+    era: str | None,
+    terrain: str | None = None,
+    winter: str | None = None,
+    crossing: str | None = None,
+    advantage: float = 0,
+) -> Conditions:
+    """Conditions from the members themselves, or from their names."""
+    return Conditions(
+        None if era is None or fold(era) == "any" else member(Era, era),
+        member(Terrain, terrain) if terrain else None,
+        member(Winter, winter) if winter else None,
+        member(Crossing, crossing) if crossing else None,
+        advantage,
+    )
+
+
+def member(kind: type[E], name: str) -> E:
+    """The member of `kind` that is `name`, or that `name` starts."""
+    if isinstance(name, kind):
+        return name
+    names = {each.value.replace("_", " "): each for each in kind}
+    return NameIndex(names, kind.__name__.lower()).find(name)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Defines:
+    """The constants that a mod may change. Servers store these, so fields may only be added."""
+
+    damage_scale: float = 0.03
+    advantage_percent: float = 5  # more damage for each point of lead
+    max_counter: float = 0.9
+    full_counter_ratio: float = 2
+    width_ratio: float = 1
+    min_width: float = 100
+    roll_days: int = 3
+    min_roll: int = 0
+    max_roll: int = 10
+    dead_share: float = 0.3  # of those who fall out of the fight; the rest are routed
+    manoeuvre_days: int = 3
+    wipe_days: int = 14
+    pursuit_days: int = 3
+    pursuit_scale: float = 0.5
+    base_pursuit: float = 0.05
+    min_pursuit: float = 0.01
+    pursuit_dead_share: float = 1
+    knight_damage: float = 50  # for each point of prowess
+    knight_toughness: float = 10
+    base_size: int = 3
+    slots_by_title: tuple[int, ...] = (2, 3, 4, 5, 6)
+    upkeep_rises: tuple[float, ...] = (0, 0, 0, 0)  # what each era adds
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            for figure in value if isinstance(value, tuple) else [value]:
+                low, high = _DEFINE_RANGES.get(field.name, (0, 1000))
+                check_range(field.name.replace("_", " ").capitalize(), figure, low, high)
+        if self.min_roll > self.max_roll or not self.slots_by_title:
+            raise InputError("Its rolls or its regiments by title leave nothing to choose from.")
+
+    def size(self, era: Era) -> int:
+        """The stacks that a regiment holds: each era's innovation adds 2, 3, 4 and 5."""
+        return self.base_size + sum((2, 3, 4, 5)[: era.step + 1])
+
+    def slots(self, title: Title, era: Era) -> int:
+        """How many regiments a ruler may have: each era's innovation adds one."""
+        return self.slots_by_title[: list(Title).index(title) + 1][-1] + era.step + 1
+
+
+_DEFINE_RANGES = {
+    "full_counter_ratio": (0.01, 1000),
+    "max_counter": (0, 1),
+    "dead_share": (0, 1),
+    "pursuit_dead_share": (0, 1),
+    "min_width": (1, 100_000),
+    "roll_days": (1, 1000),
+    "min_roll": (-1000, 1000),
+    "pursuit_days": (0, 30),
+    "upkeep_rises": (-1, 1000),
 }
 
 COMMON_INNOVATIONS = ("Quilted Armor", "Arched Saddle", "Advanced Bowmaking")
@@ -92,6 +247,20 @@ TYPES = {
     "peasant_militia": "militia",
     "nomadic_horde": "horde",
 }
+_MOUNTED, _ON_FOOT = ("cav", "cavalry", "horse", "horsemen"), ("inf", "infantry", "foot", "footmen")
+TYPE_NICKNAMES = {
+    **{name: key for key, label in TYPES.items() for name in (key.replace("_", " "), label)},
+    **{f"light {word}": "light_cavalry" for word in _MOUNTED},
+    **{f"light {word}": "skirmishers" for word in _ON_FOOT},
+    **{f"{weight} {word}": "heavy_cavalry" for weight in ("heavy", "armored") for word in _MOUNTED},
+    **{f"{kind} {word}": "heavy_infantry" for kind in ("heavy", "armored") for word in _ON_FOOT},
+    **dict.fromkeys(["spearmen", "spears", "pikes"], "pikemen"),
+    "bows": "archers",
+    "hc": "heavy_cavalry",
+    "lc": "light_cavalry",
+    "hi": "heavy_infantry",
+    "li": "skirmishers",
+}
 
 
 def spoken(key: str) -> str:
@@ -99,29 +268,17 @@ def spoken(key: str) -> str:
     return TYPES.get(key, key.replace("_", " "))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def stem(name: str) -> str:
     """The form in which names are compared, whether singular or plural, British or American."""
-    words = fold(name).replace("armour", "armor").split()
-    return " ".join(_singular(word) for word in words)
-
-
-def _singular(word: str) -> str:
-    for plural, singular in (("men", "man"), ("ies", "y"), ("s", "")):
-        if word.endswith(plural):
-            return word.removesuffix(plural) + singular
-    return word
-
-
-_TYPE_STEMS = {stem(name): key for key, label in TYPES.items() for name in (key, label)} | {
-    "spearman": "pikemen",
-    "pike": "pikemen",
-    "light cav": "light_cavalry",
-    "heavy cav": "heavy_cavalry",
-    "levy": LEVY,
-}
+    return name_key(fold(name).replace("armour", "armor").replace("honour", "honor"))
 
 
 def type_key(name: str) -> str:
     """The scripts' name for a type, however it was written."""
-    return _TYPE_STEMS.get(stem(name), fold(name).replace(" ", "_"))
+    return _type_keys().get(stem(name), fold(name).replace(" ", "_"))
+
+
+@cache
+def _type_keys() -> dict[str, str]:
+    return {stem(nickname): key for nickname, key in TYPE_NICKNAMES.items()} | {stem(LEVY): LEVY}

@@ -1,8 +1,11 @@
 import csv
+import re
+
+import pytest
 
 from bot.console.session import open_session
 from tests.engine.ck3.samples import WIKI, zipped
-from tests.engine.ck3.test_game_files import MOD
+from tests.engine.ck3.test_mods import MOD
 
 
 async def test_a_ranking_shows_ties_unlocks_and_its_data(member):
@@ -26,7 +29,7 @@ async def test_regiments_side_by_side(session):
     alone = await player.ask("/ck3 regiment name:METSANVARTIJA")
     assert alone.first_line.startswith("Metsänvartija: 30 damage and 14 toughness")
     for line in ("Forest Wardens", "Counters: light infantry", "Forest, taiga: +10 damage, +4"):
-        assert line in alone.text
+        assert line in alone.whole
     pair = await player.ask("/ck3 regiment name:kataphraktoi versus:varangian veterans data:1.14")
     assert pair.first_line == (
         "5 Varangian Veterans beat 5 Kataphraktoi, with 372 of 500 men still fighting."
@@ -45,7 +48,7 @@ async def test_battles(member):
     rolled = await member.ask(f"/ck3 battle {armies} terrain:taiga winter:harsh advantage:40")
     assert rolled.first_line == "The attacker wins >99.9% of the time, and the defender <0.1%."
     assert "Taiga · Harsh winter" in rolled.footer
-    assert "40 advantage to the attacker" in rolled.footer
+    assert "31 to the attacker (taiga −4, as given +40, harsh winter −5)" in rolled.text
 
     wiped = await member.ask("/ck3 battle attacker:100 levies defender:9 bowmen rolls:false")
     assert wiped.first_line.endswith("The loser is wiped out.")
@@ -65,20 +68,102 @@ async def test_a_tournament_comes_with_its_map_and_matrix(member):
     assert answer.first_line.startswith(rows[0][2])
 
 
-async def test_recommendations(member):
-    advice = await member.ask("/ck3 recommend budget:20 traditions:hirds, chanson de geste")
-    assert advice.first_line == "Recruit 10 Huscarls and 1 Bowmen, for 1,065,000 power."
+async def test_a_battle_says_how_it_was_read_and_what_would_even_it(member):
+    answer = await member.ask(
+        "/ck3 battle attacker:5 huscarls +30%/+20%, 1000 levies, 1 onager, commander 12 "
+        "defender:4 mubarizun, 1200 levies, commander 9 crossing:river rolls:false"
+    )
+    assert "Attacker 5 Huscarls +30%/+20%, 1,000 levies, commander 12 (1,500 men)" in answer.text
+    assert "Advantage 7 to the defender (commanders −3, river +10)" in answer.text
+    assert "Attacker: Siege weapons do not fight: 1 onager." in answer.text
+    assert re.search(r"the attacker needs \d+ more advantage or [\d,]+ more levies", answer.text)
+    assert len(answer.text.splitlines()) <= 15
+    assert re.search(r"The attacker's losses\n.*\nHuscarls +\d+ +\d+\nLevies", answer.details)
+    assert "Dead or routed, by day" in answer.details
+
+
+async def test_a_battles_controls_ask_the_changed_question(member):
+    first = await member.ask("/ck3 battle attacker:5 bowmen defender:4 pikemen advantage:3")
+    swapped = await member.press(first, "Swap sides")
+    changed = await member.choose(await member.choose(swapped, "Hills"), "Late medieval")
+    changed = await member.choose(await member.choose(changed, "Harsh winter"), "Large river")
+    typed = "attacker:4 pikemen defender:5 bowmen advantage:-3 terrain:hills era:late medieval"
+    expected = await member.ask(f"/ck3 battle {typed} winter:harsh crossing:large river")
+    assert changed.text == expected.text
+    assert "river" not in (await member.choose(changed, "No large river")).text
+
+
+async def test_a_battle_from_a_message(member):
+    answer = await member.message("who wins: 5 huscarls vs 3 pikemen, 200 levies?")
+    assert "Defender 3 Pikemen, 200 levies" in answer.text
+    assert (await member.message("5 apples vs 3 oranges")).refused
+
+
+async def test_advice_with_no_enemy_is_judged_against_a_field(member):
+    advice = await member.ask("/ck3 recommend budget:8 traditions:coastal warriors, hirds")
+    assert re.fullmatch(
+        r"Recruit .*: that wins \d\d.\d% of battles with \d+ rivals.*", advice.first_line
+    )
+    assert re.search("Beaten by|Hardest rival", advice.text)
+    assert "1,500 levies, 6 knights" in advice.text
+    assert "Best answers" in advice.details
+    assert "proved" not in advice.whole.lower()
+    assert "Steppe" in (await member.choose(advice, "Steppe")).footer
+
+
+async def test_a_focus_is_labelled_as_a_sum_of_stats(member):
+    asked = "/ck3 recommend budget:20 traditions:hirds, chanson de geste focus:power"
+    advice = await member.ask(asked)
+    assert advice.first_line == "Recruit 10 Huscarls and 1 Bowmen, for 1,065,000 power in all."
     assert "19.95 of 20 gold a month, and 404 gold to recruit" in advice.text
-    assert "Iron Cavalry would add the most: 22.6% more power" in advice.text
+    assert "a sum of stats, not a battle" in advice.text
+    assert "proved" not in advice.whole.lower()
+    assert "Bushidō or Fragile Peace: 100.7% more power" in advice.text
     assert "Gendarmes also need Valets and the late medieval era" in advice.text
+    assert "rivals" in (await member.press(advice, "Judge by battle")).first_line
 
     camp = await member.ask("/ck3 recommend budget:21 per:provisions focus:damage slots:1")
-    assert camp.first_line == "Recruit 3 Armored Footmen, for 9,600 damage."
+    assert camp.first_line == "Recruit 3 Armored Footmen, for 9,600 damage in all."
+
+
+async def test_advice_against_an_enemy(member):
     fought = await member.ask("/ck3 recommend budget:6 enemy:4 armored horsemen defending:true")
     assert "Pikemen" in fought.first_line
-    assert "You defend" in fought.footer
+    assert "You defend · Proved best" in fought.footer
+    assert "You attack" in (await member.press(fought, "Swap sides")).footer
     hopeless = await member.ask("/ck3 recommend budget:1 enemy:9000 levies")
     assert hopeless.first_line.startswith("Nothing I found is likely to win.")
+
+
+async def test_a_stored_ruler_is_used_from_then_on(session, member):
+    assert "no ruler" in (await member.ask("/ck3 ruler")).first_line
+    await member.ask("/ck3 ruler culture:norse government:tribal alongside:900 levies")
+    stored = await member.ask("/ck3 ruler title:king bonuses:war camps 2")
+    assert stored.first_line == (
+        "Your ruler: Norse tribal king, with 5 regiments of 5 stacks, paid in prestige."
+    )
+    assert (await member.ask("/ck3 ruler culture:martian")).refused
+    assert (await member.ask("/ck3 ruler")).text == stored.text
+
+    typed = "culture:norse government:tribal title:king bonuses:war camps 2 alongside:900 levies"
+    advice = await member.ask("/ck3 recommend budget:9")
+    spelled_out = await session.seat(player=77).ask(f"/ck3 recommend budget:9 {typed}")
+    assert advice.text == spelled_out.text.replace("Patch 1.21", "Your stored ruler · Patch 1.21")
+    assert "Norse" not in (await member.ask("/ck3 recommend budget:9 ruler:false")).text
+    assert "War Camps 2" in (await member.ask("/ck3 rank")).text
+    assert "War Camps 2" in (await member.ask("/ck3 tournament type:archers")).text
+
+    fight = "/ck3 battle attacker:5 huscarls defender:5 huscarls rolls:false"
+    assert (await member.ask(fight)).first_line.startswith("A draw")
+    mine = await member.ask(f"{fight} ruler:defends")
+    assert mine.first_line.startswith("The defender wins")
+    assert (await member.press(mine, "Swap sides")).first_line.startswith("The attacker wins")
+
+    await member.ask("/ck3 ruler traditions:bushido")
+    assert "Your stored ruler: " in (await member.ask("/ck3 rank data:1.14")).first_line
+    assert "Norse" not in (await member.ask("/ck3 ruler culture:none")).first_line
+    assert (await member.ask("/ck3 ruler clear:true")).first_line == "Forgot your ruler."
+    assert (await member.ask(f"{fight} ruler:attacks")).refused
 
 
 async def test_an_admin_imports_lists_and_removes_a_table(session, admin, member):
@@ -86,6 +171,7 @@ async def test_an_admin_imports_lists_and_removes_a_table(session, admin, member
     stored = await admin.ask("/ck3 import", file=("Wiki.csv", WIKI))
     assert stored.first_line == "Read 38 regiments and stored the table Wiki."
     assert "Filled from the built-in 1.14 data" in stored.text
+    assert b"Filled from the built-in 1.14 data" in stored.files["ck3-import.txt"]
     assert "Wiki: 38 regiments" in (await member.ask("/ck3 tables")).text
 
     broken = await admin.ask("/ck3 import", file=("wiki.csv", WIKI.replace(b",120,", b",l20,")))
@@ -94,7 +180,7 @@ async def test_an_admin_imports_lists_and_removes_a_table(session, admin, member
     ranked = await member.ask("/ck3 rank data:wiki")
     assert ranked.first_line == "Kataphraktoi lead on power per stack, with 210,000."
     assert ranked.footer.startswith("Table Wiki")
-    assert "1.21, 1.14." in (await session.seat(server=2).ask("/ck3 rank data:wiki")).first_line
+    assert "1.21 and 1.14." in (await session.seat(server=2).ask("/ck3 rank data:wiki")).first_line
 
     assert (
         "replaces" in (await admin.ask("/ck3 import name:wiki", file=("a.zip", zipped(MOD)))).text
@@ -109,14 +195,41 @@ async def test_autocomplete_follows_the_data(admin):
     await admin.ask("/ck3 import name:Fens", file=("mod.zip", zipped(MOD)))
     assert await admin.suggest("/ck3 rank", "data", "") == ["1.21", "1.14", "Fens"]
     assert await admin.suggest("/ck3 remove", "name", "f") == ["Fens"]
-    assert await admin.suggest("/ck3 rank", "type", "heavy") == ["heavy cavalry", "heavy infantry"]
-    assert await admin.suggest("/ck3 regiment", "name", "metsa") == ["Metsänvartija"]
-    assert await admin.suggest("/ck3 regiment", "name", "chu", data="1.14") == ["Chu-ko-nu Archers"]
-    assert await admin.suggest("/ck3 regiment", "versus", "fen", data="fens") == ["Fen Wardens"]
-    assert await admin.suggest("/ck3 battle", "attacker", "5 bowmen, 20 lev") == [
-        "5 bowmen, 20 Levies"
+    heavy = await admin.suggest("/ck3 rank", "type", "heavy")
+    assert heavy == ["heavy", "heavy infantry", "heavy cavalry"]
+    assert await admin.suggest("/ck3 regiment", "name", "metsa") == ["metsa", "Metsänvartija"]
+    assert await admin.suggest("/ck3 regiment", "name", "chu", data="1.14") == [
+        "chu",
+        "Chu-ko-nu Archers",
     ]
-    assert await admin.suggest("/ck3 recommend", "traditions", "Hirds,pol") == ["Hirds, Polders"]
+    assert await admin.suggest("/ck3 regiment", "versus", "fen", data="fens") == [
+        "fen",
+        "Fen Wardens",
+    ]
+    assert await admin.suggest("/ck3 battle", "attacker", "5 bowmen, 20 lev") == [
+        "5 bowmen, 20 lev",
+        "5 bowmen, 20 Levies",
+    ]
+    assert "Hirds, Polders" in await admin.suggest("/ck3 recommend", "traditions", "Hirds,pol")
+    assert "Norse" in await admin.suggest("/ck3 ruler", "culture", "nor", data="fens")
+    assert "Barracks" in await admin.suggest("/ck3 rank", "bonuses", "barr")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "5 huscarls at",
+        "5 huscarls +30%/+2",
+        "6 knights prowess 1",
+        "2500 levies on d",
+        "huscarls 5",
+        "5 huscarls, " * 8 + "3 bo",
+        "5 huscarls, " * 9 + "3 bo",
+    ],
+)
+async def test_an_armys_autocomplete_never_cuts_or_changes_what_was_typed(member, typed):
+    offers = await member.suggest("/ck3 battle", "attacker", typed)
+    assert offers == ([typed] if len(typed) <= 100 else [])
 
 
 async def test_a_stored_table_fights_as_it_did_before_a_restart(config):

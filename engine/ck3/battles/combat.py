@@ -14,50 +14,73 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.ck3.regiments import STATS, Regiment
-from engine.ck3.rules import GROUND, Era, Terrain, Winter
+from engine.ck3.armies import Group
+from engine.ck3.bonuses import COUNTER_EFFICIENCY, COUNTER_RESISTANCE, Bonuses
+from engine.ck3.regiments import Regiment, Stats
+from engine.ck3.rules import KNIGHT, Conditions, Defines
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 
 MAX_DAYS = 2000  # past this, neither side can hurt the other enough, and it is a draw
-DAMAGE_SCALE = 0.03
-ADVANTAGE_STEP = 0.05
-MAX_COUNTER = 0.9
-FULL_COUNTER_RATIO = 2
-MIN_WIDTH = 100
-ROLL_DAYS = 3
-_TINY = 1e-12  # keeps empty groups and beaten armies from dividing by zero
+TINY = 1e-12  # keeps empty groups and beaten armies from dividing by zero
+_LAST_OF_A_KNIGHT = 0.01  # a knight is one man, so he fights on until this little of him is left
+_WORTH_DROPPING = 0.75  # ended battles are dropped once fewer than this share go on
+
+
+class Soldier(NamedTuple):
+    """A man of one group, with all that his side and the place give him."""
+
+    regiment: Regiment
+    stats: Stats
+    countering: float  # multiplies his regiment's counters
+    countered: float  # multiplies the counters against him
+    day: int
+
+    @classmethod
+    def of(cls, group: Group, conditions: Conditions, bonuses: Bonuses) -> "Soldier":
+        return cls(
+            group.regiment,
+            group.stats(conditions, bonuses),
+            max(1 + bonuses.total(COUNTER_EFFICIENCY), 0),
+            max(1 - bonuses.total(COUNTER_RESISTANCE), 0),
+            group.day,
+        )
 
 
 class Site:
-    """A terrain, and the stats that some regiments have on it."""
+    """A battlefield, and the figures of every kind of soldier who may fight on it."""
 
-    def __init__(
-        self,
-        regiments: Sequence[Regiment],
-        *,
-        era: Era | None,
-        terrain: Terrain,
-        winter: Winter | None,
-    ) -> None:
-        self.ground = GROUND[terrain]
-        stats = [regiment.stats(era=era, terrain=terrain, winter=winter) for regiment in regiments]
-        self.damage, self.toughness, self.pursuit, self.screen = np.array(
-            [[getattr(each, stat) for each in stats] for stat in STATS], dtype=float
-        )
-        types, kind = np.unique([regiment.type for regiment in regiments], return_inverse=True)
+    def __init__(self, soldiers: Sequence[Soldier], conditions: Conditions, rules: Defines) -> None:
+        self.ground, self.rules = conditions.ground, rules
+        regiments = [soldier.regiment for soldier in soldiers]
+        stats = np.array([list(soldier.stats) for soldier in soldiers], dtype=float)
+        self.damage, self.toughness, self.pursuit, self.screen = stats.T.copy()
+        self.day: Ints = np.array([soldier.day for soldier in soldiers])
+        self.is_knight = np.array([regiment.type == KNIGHT for regiment in regiments])
+        self.countered: Floats = np.array([soldier.countered for soldier in soldiers])
+
+        # Type × soldier, for one man: the stacks that counter that type, and that are of it.
+        types, self.type = np.unique([each.type for each in regiments], return_inverse=True)
         stack = np.array([regiment.stack for regiment in regiments])
-        weights = np.array([[each.counters.get(t, 0) for each in regiments] for t in types])
-        # Per man of the column's regiment: stacks that counter the row's type, and that are of it.
-        self.threat: Floats = weights[kind] / stack
-        self.kin: Floats = (kind[:, None] == kind) / stack
+        weights = np.array([[each.counters.get(kind, 0) for each in regiments] for kind in types])
+        self.threat: Floats = weights * [soldier.countering for soldier in soldiers] / stack
+        self.kin: Floats = (np.arange(len(types))[:, None] == self.type) / stack
+
+    def width(self, men: Floats) -> Floats:
+        """The combat width with this many men on the field."""
+        base = np.floor(men / 2 * self.rules.width_ratio + 1e-9)
+        return np.asarray(np.maximum(self.rules.min_width, base * self.ground.width_percent // 100))
+
+    def boost(self, lead: Floats) -> Floats:
+        """What each side's damage is multiplied by, given the attacker's lead in advantage."""
+        return 1 + self.rules.advantage_percent / 100 * np.maximum([lead, -lead], 0)
 
 
 class Side(NamedTuple):
-    """One side of every battle. `regiments` index the site's; one column serves every battle."""
+    """One side of every battle. `soldiers` index the site's; one column serves every battle."""
 
-    regiments: Ints
+    soldiers: Ints
     men: Floats
 
 
@@ -65,52 +88,62 @@ class Side(NamedTuple):
 class Ending:
     """How every battle stood when its main phase ended. Pairs are attacker, then defender."""
 
-    width: Floats
+    width: Floats  # on the first day
     days: Ints
-    start: Floats  # side × battle
+    joined: tuple[Floats, Floats]  # the men who had come by then
     men: tuple[Floats, Floats]
-
-    @property
-    def standing(self) -> NDArray[np.bool_]:
-        return np.array([men.sum(axis=0) >= 1 for men in self.men])
+    standing: NDArray[np.bool_]  # side × battle
 
     @property
     def won(self) -> NDArray[np.bool_]:
         """Side × battle. In a draw, neither has."""
-        standing = self.standing
-        return standing & ~standing[::-1]
+        return self.standing & ~self.standing[::-1]
 
     @property
     def margin(self) -> Floats:
         """The share of the winner's men still fighting: below zero if the defender won."""
-        attacker, defender = self.won * [men.sum(axis=0) for men in self.men] / self.start
+        left, joined = ([each.sum(axis=0) for each in pair] for pair in (self.men, self.joined))
+        attacker, defender = self.won * left / joined
         return np.asarray(attacker - defender)
 
 
-class _Host:
+class _Force:
     """One side of the battles that are still going on."""
 
     def __init__(self, site: Site, own: Side, enemy: Side) -> None:
-        self.men = own.men.astype(float)
+        rows, rules = own.soldiers, site.rules
+        self._max_counter = rules.max_counter
+        self._all_men, self._day = own.men.astype(float), site.day[rows]
+        self.men = self._all_men * (self._day == 1)
         self.total = self.men.sum(axis=0)
-        self._damage = DAMAGE_SCALE * site.damage[own.regiments]
-        self._frailty = 1 / site.toughness[own.regiments]
-        self._threat = site.threat[own.regiments[:, None], enemy.regiments]
-        self._kin = FULL_COUNTER_RATIO * site.kin[own.regiments[:, None], own.regiments]
+        self._damage = rules.damage_scale * site.damage[rows]
+        self._frailty = 1 / site.toughness[rows]
+        self._presence = np.where(site.is_knight[rows], 1 / _LAST_OF_A_KNIGHT, 1)
+        # Own group × group × battle.
+        kinds = site.type[rows][:, None]
+        self._threat = site.threat[kinds, enemy.soldiers] * site.countered[rows][:, None]
+        self._kin = rules.full_counter_ratio * site.kin[kinds, rows]
 
-    def strike(self, enemy: "_Host", width: Floats) -> Floats:
-        countered = _weigh(self._threat, enemy.men) / (_weigh(self._kin, self.men) + _TINY)
-        kept = 1 - MAX_COUNTER * np.minimum(countered, 1)
+    def reinforce(self, day: int) -> None:
+        self.men += self._all_men * (self._day == day)
+        self.total = self.men.sum(axis=0)
+
+    def strike(self, enemy: "_Force", width: Floats) -> Floats:
+        countered = _weigh(self._threat, enemy.men) / (_weigh(self._kin, self.men) + TINY)
+        kept = 1 - self._max_counter * np.minimum(countered, 1)
         engaged = width / np.maximum(self.total, width)
         return np.asarray(engaged * (self.men * self._damage * kept).sum(axis=0))
 
     def suffer(self, damage: Floats) -> None:
-        self.men *= np.maximum(1 - damage / (self.total + _TINY) * self._frailty, 0)
+        self.men *= np.maximum(1 - damage / (self.total + TINY) * self._frailty, 0)
         self.total = self.men.sum(axis=0)
+
+    def stands(self) -> NDArray[np.bool_]:
+        return np.asarray((self.men * self._presence).sum(axis=0) >= 1)
 
     def keep(self, battles: Ints) -> None:
         for name, array in vars(self).items():
-            if array.shape[-1] > 1:
+            if isinstance(array, np.ndarray) and array.shape[-1] > 1:
                 setattr(self, name, array.take(battles, axis=-1))
 
 
@@ -125,50 +158,63 @@ def clash(
     attackers: Side,
     defenders: Side,
     *,
-    advantage: float = 0,
+    lead: float | Floats,
     rolls: Iterator[Ints] | None = None,
-    watch: Callable[[Ints, Floats], None] | None = None,
+    watch: Callable[[Ints, Floats, Floats], None] | None = None,
 ) -> Ending:
-    """Fight until a side has less than one man.
+    """Fight until a side has less than one man, and no knight.
 
-    `advantage` is the attacker's lead before terrain, and each of `rolls` what the commanders add
-    to it in every battle. Each day, `watch` is told the open battles and their men, side × battle.
+    `lead` is the attacker's in advantage, and each of `rolls` what the commanders add to it in
+    every battle. Each day `watch` is told the open battles, and their men before and after it.
     """
-    a, d = _Host(site, attackers, defenders), _Host(site, defenders, attackers)
-    start = np.array([a.total, d.total])
-    mean = np.floor(start.sum(axis=0) / 2 + 1e-9)
-    width = np.maximum(MIN_WIDTH, mean * site.ground.width_percent // 100)
-    battles = np.arange(len(width))
-    ending = Ending(width, np.zeros_like(battles), start, (a.men.copy(), d.men.copy()))
+    a, d = forces = _Force(site, attackers, defenders), _Force(site, defenders, attackers)
+    first_width = width = site.width(a.total + d.total)
+    battles = np.arange(len(width))  # those that the forces still hold
     going = np.ones(len(battles), dtype=bool)
-    lead = np.full(len(battles), advantage - site.ground.defence, dtype=float)
-    boost = _boost(lead)
+    days, standing = np.zeros_like(battles), np.zeros((2, len(battles)), dtype=bool)
+    left = (a.men.copy(), d.men.copy())
+    leads = np.broadcast_to(np.asarray(lead, dtype=float), battles.shape)
+    boost = site.boost(leads)
+    arrivals = set(site.day.tolist()) - {1}
 
     for day in range(1, MAX_DAYS + 1):
-        if rolls and day % ROLL_DAYS == 1:
-            boost = _boost((lead + next(rolls))[battles])
+        if day in arrivals:
+            a.reinforce(day)
+            d.reinforce(day)
+            width = np.maximum(width, site.width(a.total + d.total))
+        if rolls and (day - 1) % site.rules.roll_days == 0:
+            boost = site.boost((leads + next(rolls))[battles])
+        before = a.total, d.total
         to_defender, to_attacker = a.strike(d, width), d.strike(a, width)
         d.suffer(to_defender * boost[0])
         a.suffer(to_attacker * boost[1])
         if watch:
-            watch(battles[going], np.array([a.total, d.total])[:, going])
+            watch(
+                battles[going], np.array(before)[:, going], np.array([a.total, d.total])[:, going]
+            )
 
-        over = going & (np.minimum(a.total, d.total) < 1) if day < MAX_DAYS else going
-        if not len(ended := over.nonzero()[0]):
+        if day < MAX_DAYS and not (going & (np.minimum(a.total, d.total) < 1)).any():
             continue
-        ending.days[battles[ended]] = day
-        for final, host in zip(ending.men, (a, d), strict=True):
-            final[:, battles[ended]] = host.men[:, ended]
+        stands = np.array([a.stands(), d.stands()])
+        ended = (going & ~stands.all(axis=0) if day < MAX_DAYS else going).nonzero()[0]
+        days[battles[ended]], standing[:, battles[ended]] = day, stands[:, ended]
+        for men, force in zip(left, forces, strict=True):
+            men[:, battles[ended]] = force.men[:, ended]
         going[ended] = False
-        if not len(left := going.nonzero()[0]):
+        if not len(kept := going.nonzero()[0]):
             break
-        if len(left) < 0.75 * len(going):
-            a.keep(left)
-            d.keep(left)
-            battles, going, width, boost = battles[left], going[left], width[left], boost[:, left]
-    return ending
+        if len(kept) < _WORTH_DROPPING * len(going):
+            a.keep(kept)
+            d.keep(kept)
+            battles, going, width, boost = battles[kept], going[kept], width[kept], boost[:, kept]
+
+    attacked, defended = (s.men * (site.day[s.soldiers] <= days) for s in (attackers, defenders))
+    return Ending(first_width, days, (attacked, defended), left, standing)
 
 
-def _boost(lead: Floats) -> Floats:
-    """What each side's damage is multiplied by, given the attacker's lead in advantage."""
-    return 1 + ADVANTAGE_STEP * np.maximum([lead, -lead], 0)
+def commander_rolls(seed: int, battles: int, rules: Defines) -> Iterator[Ints]:
+    """Round after round, the attacker's roll less the defender's in every battle."""
+    dice = np.random.default_rng(seed)
+    while True:
+        attacker, defender = dice.integers(rules.min_roll, rules.max_roll + 1, (2, battles))
+        yield attacker - defender

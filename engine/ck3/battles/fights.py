@@ -1,28 +1,43 @@
-"""One battle, fought over many commanders' rolls, and what becomes of the men who fall out of it.
-
-Of those, 30% are dead and the rest routed. An army beaten within 14 days of meeting is wiped out;
-one that lasts longer is pursued for three days.
-"""
+"""One battle, fought over many commanders' rolls."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from engine import InputError
-from engine.ck3.battles.combat import Ending, Floats, Ints, Side, Site, clash
-from engine.ck3.reading.armies import Army, parse_army
+from engine.ck3.armies import Army, Group
+from engine.ck3.battles.advantage import advantages
+from engine.ck3.battles.aftermath import Casualties, casualties
+from engine.ck3.battles.combat import (
+    Ending,
+    Floats,
+    Ints,
+    Side,
+    Site,
+    Soldier,
+    clash,
+    commander_rolls,
+)
+from engine.ck3.bonuses import BATTLE_MODIFIERS, advantage_modifiers
+from engine.ck3.names import Names
+from engine.ck3.reading.armies import read_army
 from engine.ck3.regiments import Roster
-from engine.ck3.rules import Era, Terrain, Winter
+from engine.ck3.rulers import Ruler, read_ruler
+from engine.ck3.rules import Conditions, Crossing, Defines, Era, Terrain, Winter, read_conditions
+from engine.common.formatting import series
 
 ROLLED_BATTLES = 1000
-MAX_ADVANTAGE = 200
-MAX_ROLL = 10
-DEAD_SHARE = 0.3
-MANOEUVRE_DAYS = 3
-WIPE_DAYS = 14
-PURSUIT_DAYS = 3
 _MAX_POINTS = 200  # of the strength by day
+_CHARTED_PERCENT = 98  # the few battles that drag on would squeeze the rest of the chart
+
+
+class Losses(NamedTuple):
+    """One group's, on average."""
+
+    group: Group
+    dead: float
+    routed: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +51,8 @@ class Fate:
     dead: float
     pursued: float  # those of the dead who were killed in flight
     strength: Floats = field(repr=False, compare=False)  # 10th, 50th, 90th percentile × day
+    losses: tuple[Losses, ...] = field(repr=False, compare=False)
+    fallen_by_day: Floats = field(repr=False, compare=False)  # dead or routed, from day 1
 
     @property
     def survivors(self) -> float:
@@ -43,7 +60,7 @@ class Fate:
 
     @property
     def routed(self) -> float:
-        return max(self.survivors - self.fighting, 0)
+        return sum(each.routed for each in self.losses)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +70,12 @@ class Battle:
     terrain: Terrain
     battles: int
     stalemates: int  # draws in which both sides still stood
-    width: int
+    width: int  # on the first day
     days: float  # of fighting, on average
     charted_days: Ints = field(repr=False, compare=False)  # the days of `Fate.strength`
+    conditions: Conditions = field(default_factory=Conditions)
+    advantages: dict[str, float] = field(default_factory=dict)  # to the attacker, by cause
+    notes: tuple[str, ...] = ()  # what was not counted, or may have been meant otherwise
 
     @property
     def draws(self) -> int:
@@ -64,127 +84,139 @@ class Battle:
 
 def battle(
     roster: Roster,
-    attacker: str,
-    defender: str,
+    attacker: str | Army,
+    defender: str | Army,
     *,
-    terrain: Terrain = Terrain.PLAINS,
-    winter: Winter | None = None,
-    era: Era = Era.TRIBAL,
+    terrain: Terrain | str = Terrain.PLAINS,
+    winter: Winter | str | None = None,
+    era: Era | str = Era.TRIBAL,
     advantage: float = 0,
+    crossing: Crossing | str | None = None,
+    rulers: tuple[Ruler | None, Ruler | None] = (None, None),
     rolls: bool = True,
     seed: int = 0,
 ) -> Battle:
     """Fight two armies, such as `5 huscarls, 2000 levies`: 1,000 times with rolls, or once without.
 
-    `advantage` is the attacker's lead before terrain and rolls: below zero for the defender's.
+    `advantage` is the attacker's lead from anything not named: below zero for the defender's.
+    `rulers` add their bonuses to the attacker and the defender.
     """
-    if not abs(advantage) <= MAX_ADVANTAGE:
-        raise InputError(f"Advantage runs from -{MAX_ADVANTAGE} to {MAX_ADVANTAGE}.")
-    armies = parse_army(roster, attacker, "Attacker"), parse_army(roster, defender, "Defender")
-    return fight(
-        *armies,
-        terrain=terrain,
-        winter=winter,
-        era=era,
-        advantage=advantage,
-        rolls=rolls,
-        seed=seed,
-    )
+    conditions = read_conditions(era, terrain, winter, crossing, advantage)
+    names = Names(roster)
+    armies = [read_army(names, attacker, "Attacker"), read_army(names, defender, "Defender")]
+    for side, ruler in enumerate(rulers):
+        if ruler:
+            theirs = read_ruler(names, ruler).bonuses.implied()
+            armies[side] = replace(armies[side], bonuses=theirs.joined(armies[side].bonuses))
+    return fight(armies[0], armies[1], conditions, roster.rules, rolls=rolls, seed=seed)
 
 
 def fight(
     attacker: Army,
     defender: Army,
+    conditions: Conditions,
+    rules: Defines,
     *,
-    terrain: Terrain,
-    era: Era,
-    winter: Winter | None = None,
-    advantage: float = 0,
     rolls: bool = True,
     seed: int = 0,
 ) -> Battle:
-    count = ROLLED_BATTLES if rolls else 1
-    groups = (*attacker.groups, *defender.groups)
-    site = Site([group.regiment for group in groups], era=era, terrain=terrain, winter=winter)
-    sides = (line_up(attacker, 0, count), line_up(defender, len(attacker.groups), count))
-    history = [np.array([side.men.sum(axis=0) for side in sides], dtype=np.float32)]
+    armies, count = (attacker, defender), ROLLED_BATTLES if rolls else 1
+    site, sides = line_up(armies, conditions, rules, count)
+    causes = advantages(attacker, defender, conditions)
+    diary = _Diary(site, sides)
+    dice = commander_rolls(seed, count, rules) if rolls else None
+    ending = clash(site, *sides, lead=sum(causes.values()), rolls=dice, watch=diary.write)
 
-    def watch(battles: Ints, men: Floats) -> None:
-        history.append(history[-1].copy())
-        history[-1][:, battles] = men
-
-    dice = commander_rolls(seed, count) if rolls else None
-    ending = clash(site, *sides, advantage=advantage, rolls=dice, watch=watch)
-    # The few battles that drag on would squeeze the rest of the chart.
-    last = int(np.sort(ending.days)[count * 98 // 100])
-    days = np.linspace(0, last, min(last + 1, _MAX_POINTS)).round().astype(np.intp)
-    ordered = np.sort([history[day] for day in days])
-    strength = ordered[..., [count // 10, count // 2, count - 1 - count // 10]].astype(float)
+    days, strength = diary.strength(ending)
+    fallen = np.array(diary.fallen).T / count
+    fates = [
+        _fate(
+            army,
+            ending.joined[own],
+            casualties(own, armies, sides, ending, site=site, conditions=conditions),
+            wins=int(ending.won[own].sum()),
+            strength=strength[:, own].T,
+            fallen=fallen[own],
+        )
+        for own, army in enumerate(armies)
+    ]
     return Battle(
-        _fate(attacker, 0, site, sides, ending, strength[:, 0].T),
-        _fate(defender, 1, site, sides, ending, strength[:, 1].T),
-        terrain=terrain,
+        fates[0],
+        fates[1],
+        terrain=conditions.terrain or Terrain.PLAINS,
         battles=count,
         stalemates=int(ending.standing.all(axis=0).sum()),
         width=int(ending.width[0]),
         days=float(ending.days.mean()),
         charted_days=days,
+        conditions=conditions,
+        advantages=causes,
+        notes=tuple(_notes(armies, conditions, float(np.median(ending.days)))),
     )
 
 
-def line_up(army: Army, first: int, battles: int) -> Side:
-    """`army` in every battle, its regiments being the site's from `first` on."""
-    men = np.array([[group.men] for group in army.groups], dtype=float)
-    return Side(first + np.arange(len(men))[:, None], np.repeat(men, battles, axis=1))
+def line_up(
+    armies: Sequence[Army], conditions: Conditions, rules: Defines, battles: int
+) -> tuple[Site, tuple[Side, Side]]:
+    """The attacker and the defender, the same in every battle."""
+    soldiers = [Soldier.of(g, conditions, army.bonuses) for army in armies for g in army.groups]
+    men = np.array([[group.men] * battles for army in armies for group in army.groups], dtype=float)
+    rows, split = np.arange(len(soldiers))[:, None], len(armies[0].groups)
+    sides = Side(rows[:split], men[:split]), Side(rows[split:], men[split:])
+    return Site(soldiers, conditions, rules), sides
 
 
-def commander_rolls(seed: int, battles: int) -> Iterator[Ints]:
-    """Round after round, the attacker's roll less the defender's in every battle."""
-    dice = np.random.default_rng(seed)
-    while True:
-        attacker, defender = dice.integers(0, MAX_ROLL + 1, (2, battles))
-        yield attacker - defender
+def army_notes(army: Army, conditions: Conditions, *, defending: bool) -> list[str]:
+    used = {*army.modifiers_used, *BATTLE_MODIFIERS}
+    used.update(advantage_modifiers(conditions, defending=defending))
+    return [*army.notes, *army.bonuses.notes(used)]
+
+
+class _Diary:
+    """Each side's men in every battle, day by day."""
+
+    def __init__(self, site: Site, sides: Sequence[Side]) -> None:
+        start = [(side.men * (site.day[side.soldiers] == 1)).sum(axis=0) for side in sides]
+        self._men = [np.array(start, dtype=np.float32)]
+        self.fallen: list[Floats] = []  # summed over the battles
+
+    def write(self, battles: Ints, before: Floats, after: Floats) -> None:
+        self._men.append(self._men[-1].copy())
+        self._men[-1][:, battles] = after
+        self.fallen.append((before - after).sum(axis=1))
+
+    def strength(self, ending: Ending) -> tuple[Ints, Floats]:
+        """Some days, and for each the percentiles of each side's men."""
+        count = len(ending.days)
+        last = int(np.sort(ending.days)[count * _CHARTED_PERCENT // 100])
+        days = np.linspace(0, last, min(last + 1, _MAX_POINTS)).round().astype(np.intp)
+        ordered = np.sort([self._men[day] for day in days])
+        return days, ordered[..., [count // 10, count // 2, count - 1 - count // 10]].astype(float)
 
 
 def _fate(
-    army: Army, own: int, site: Site, sides: Sequence[Side], ending: Ending, strength: Floats
+    army: Army, joined: Floats, lost: Casualties, *, wins: int, strength: Floats, fallen: Floats
 ) -> Fate:
-    side, enemy = sides[own], 1 - own
-    fighting = ending.men[own] * ending.standing[own]
-    fallen = side.men - ending.men[own]
-    dead = DEAD_SHARE * site.ground.deaths * fallen
-    routed = side.men - dead - fighting
-    beaten = ending.won[enemy]
-    wiped = beaten & (ending.days + MANOEUVRE_DAYS <= WIPE_DAYS)
-    pursued = (beaten & ~wiped) * sum(
-        pursuit(
-            routed.sum(axis=0),
-            toughness=(routed * site.toughness[side.regiments]).sum(axis=0),
-            screen=(routed * site.screen[side.regiments]).sum(axis=0),
-            chase=(ending.men[enemy] * site.pursuit[sides[enemy].regiments]).sum(axis=0),
-            factor=site.ground.pursuit[own],
-        ),
-        start=np.zeros(len(beaten)),
-    )
+    dead = lost.dead.mean(axis=1)
+    routed = np.maximum(joined - lost.dead - lost.fighting, 0).mean(axis=1)
     return Fate(
         army,
-        wins=int(ending.won[own].sum()),
-        wiped_out=int(wiped.sum()),
-        fighting=float(fighting.sum(axis=0).mean()),
-        dead=float(np.where(wiped, army.men, dead.sum(axis=0) + pursued).mean()),
-        pursued=float(pursued.mean()),
+        wins=wins,
+        wiped_out=int(lost.wiped_out.sum()),
+        fighting=float(lost.fighting.sum(axis=0).mean()),
+        dead=float(dead.sum()),
+        pursued=float(lost.pursued.sum(axis=0).mean()),
         strength=strength,
+        losses=tuple(map(Losses, army.groups, dead.tolist(), routed.tolist())),
+        fallen_by_day=fallen,
     )
 
 
-def pursuit(
-    routed: Floats, *, toughness: Floats, screen: Floats, chase: Floats, factor: float = 1
-) -> Iterator[Floats]:
-    """The men killed on each day, from the routed men's summed stats and the winner's pursuit."""
-    left = np.ones_like(routed)  # the share alive; their toughness and screen shrink with it
-    for _ in range(PURSUIT_DAYS):
-        hardiness = np.maximum(left * toughness, 1e-12)
-        harm = np.maximum(0.05 * hardiness + chase / 2 - left * screen, 0.01 * hardiness)
-        killed = np.minimum(factor * harm / hardiness / PURSUIT_DAYS, left)
-        left = left - killed
-        yield routed * killed
+def _notes(armies: Sequence[Army], conditions: Conditions, days: float) -> Iterator[str]:
+    for side, army, enemy in zip(("Attacker", "Defender"), armies, armies[::-1], strict=True):
+        notes = army_notes(army, conditions, defending=side == "Defender")
+        if late := [str(group) for group in army.groups if group.day > days]:
+            notes.append(f"The battle is over before {series(late, most=3)} can join.")
+        if army.commander is None and enemy.commander is not None:
+            notes.append("With no commander named, skill counts as 0. Add “commander 12”.")
+        yield from (f"{side}: {note}" for note in notes)

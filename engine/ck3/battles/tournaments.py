@@ -6,14 +6,31 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine import InputError
-from engine.ck3.battles.combat import Floats, Side, Site, clash
-from engine.ck3.ranking import Per, shortlist
-from engine.ck3.regiments import Regiment, Roster
-from engine.ck3.rules import Era, Terrain, spoken
+from engine.ck3.armies import Army, Group
+from engine.ck3.battles.advantage import lead
+from engine.ck3.battles.combat import Floats, Side, Site, Soldier, clash
+from engine.ck3.bonuses import (
+    COUNTER_EFFICIENCY,
+    COUNTER_RESISTANCE,
+    ENEMY_TERRAIN,
+    NO_BONUSES,
+    Bonuses,
+)
+from engine.ck3.names import Names
+from engine.ck3.ranking import Per, modifiers_used, shortlist
+from engine.ck3.regiments import STATS, Regiment, Roster
+from engine.ck3.rulers import Ruler, ruler_bonuses
+from engine.ck3.rules import Conditions, Defines, Era, Terrain, member, read_conditions, spoken
 from engine.common.tables import write_csv
 
 MAX_BATTLES = 250_000
 _BUDGETS = {Per.GOLD: 10, Per.PROVISIONS: 50, Per.COST: 500}
+_TERMS = {
+    Per.REGIMENT: "{} stacks each",
+    Per.GOLD: "what {} gold a month keeps, for each",
+    Per.PROVISIONS: "what {} provisions keep, for each",
+    Per.COST: "what {} gold recruits, for each",
+}
 _BATCH = 20_000  # battles at once: bounds memory, and stays in the processor's cache
 
 
@@ -43,6 +60,14 @@ class Tournament:
     standings: tuple[Standing, ...]
     unpriced: tuple[Regiment, ...]
     margins: Floats = field(repr=False, compare=False)
+    era: Era | None = Era.TRIBAL
+    bonuses: Bonuses = NO_BONUSES
+    notes: tuple[str, ...] = ()  # on the bonuses that were not counted
+
+    @property
+    def terms(self) -> str:
+        """What each side had, in words."""
+        return _TERMS[self.equal].format(self.allowance)
 
     def standings_csv(self) -> bytes:
         header = ("rank", "regiment", "type", "men", "wins", "draws", "losses", "unlock")
@@ -68,49 +93,73 @@ class Tournament:
 def tournament(
     roster: Roster,
     *,
-    equal: Per = Per.REGIMENT,
-    terrains: Sequence[Terrain] = (Terrain.PLAINS,),
-    era: Era | None = Era.TRIBAL,
+    equal: Per | str = Per.REGIMENT,
+    terrains: Sequence[Terrain | str] | str = (Terrain.PLAINS,),
+    era: Era | str | None = Era.TRIBAL,
     of_type: str | None = None,
     cultural: bool = False,
+    bonuses: str | Bonuses = "",
+    ruler: Ruler | None = None,
 ) -> Tournament:
     """Each side has one full regiment, or what 10 gold a month or 50 provisions keep."""
-    priced, unpriced = shortlist(roster, per=equal, era=era, of_type=of_type, cultural=cultural)
+    names, era = Names(roster), read_conditions(era).era
+    equal = Per.REGIMENT if equal == "size" else member(Per, equal)
+    grounds = _terrains(terrains)
+    bonuses = ruler_bonuses(names, ruler, bonuses)
+    priced, unpriced = shortlist(names, equal, era, bonuses, of_type=of_type, cultural=cultural)
     regiments = [regiment for regiment, _ in priced]
     count = len(regiments)
     if count < 2:
         raise InputError(f"Only {regiments[0].name} would take part. A tournament needs two.")
-    if len(terrains) * count * (count - 1) > MAX_BATTLES:
+    if len(grounds) * count * (count - 1) > MAX_BATTLES:
         raise InputError(
             f"That is more than {MAX_BATTLES:,} battles. Pick one terrain, or an era or a type."
         )
-    allowance = _BUDGETS.get(equal) or (era or Era.TRIBAL).regiment_size
-    men = np.array([regiment.stack * allowance / price for regiment, price in priced])
-    margins = np.array(
-        [_round_robin(Site(regiments, era=era, terrain=t, winter=None), men) for t in terrains]
-    )
+    allowance = _BUDGETS.get(equal) or roster.rules.size(era or Era.TRIBAL)
+    entrants = Army(tuple(Group(r, r.stack * allowance / p) for r, p in priced), bonuses=bonuses)
+    places = [Conditions(era, terrain) for terrain in grounds]
+    margins = np.array([_round_robin(entrants, place, roster.rules) for place in places])
+    standings, order = _standings(entrants.groups, margins)
 
-    wins = (margins > 0).sum(axis=(0, 2)) + (margins < 0).sum(axis=(0, 1))
-    losses = (margins < 0).sum(axis=(0, 2)) + (margins > 0).sum(axis=(0, 1))
-    draws = 2 * (count - 1) * len(terrains) - wins - losses
-    records: list[tuple[int, int, int]] = list(map(tuple, np.c_[wins, draws, losses].tolist()))
-    order = sorted(range(count), key=lambda at: (-wins[at], -draws[at], regiments[at].name))
-    table = [records[at] for at in order]
-    standings = tuple(
-        Standing(
-            table.index(record) + 1, table.count(record) > 1, regiments[at], float(men[at]), *record
-        )
-        for at, record in zip(order, table, strict=True)
-    )
+    used = modifiers_used(regiments, STATS[:2], equal) | {COUNTER_EFFICIENCY, COUNTER_RESISTANCE}
+    used |= {"attacker_advantage", "defender_advantage", ENEMY_TERRAIN}
     ordered = margins[:, order][:, :, order]
-    return Tournament(equal, allowance, tuple(terrains), standings, unpriced, ordered)
+    notes = tuple(bonuses.notes(used))
+    return Tournament(equal, allowance, grounds, standings, unpriced, ordered, era, bonuses, notes)
 
 
-def _round_robin(site: Site, men: Floats) -> Floats:
+def _terrains(terrains: Sequence[str] | str) -> tuple[Terrain, ...]:
+    if terrains == "all":
+        return tuple(Terrain)
+    listed = terrains.split(",") if isinstance(terrains, str) else terrains
+    return tuple(member(Terrain, terrain) for terrain in listed)
+
+
+def _round_robin(entrants: Army, conditions: Conditions, rules: Defines) -> Floats:
+    soldiers = [Soldier.of(group, conditions, entrants.bonuses) for group in entrants.groups]
+    site, ahead = Site(soldiers, conditions, rules), lead(entrants, entrants, conditions)
+    men = np.array([group.men for group in entrants.groups])
     margins = np.zeros((len(men), len(men)))
     pairs = np.array((~np.eye(len(men), dtype=bool)).nonzero())
     for first in range(0, pairs.shape[1], _BATCH):
         attackers, defenders = pairs[:, None, first : first + _BATCH]
-        ending = clash(site, Side(attackers, men[attackers]), Side(defenders, men[defenders]))
-        margins[attackers, defenders] = ending.margin
+        sides = Side(attackers, men[attackers]), Side(defenders, men[defenders])
+        margins[attackers, defenders] = clash(site, *sides, lead=ahead).margin
     return margins
+
+
+def _standings(groups: Sequence[Group], margins: Floats) -> tuple[tuple[Standing, ...], list[int]]:
+    """By wins and then draws, with each one's place among `groups`."""
+    wins = (margins > 0).sum(axis=(0, 2)) + (margins < 0).sum(axis=(0, 1))
+    losses = (margins < 0).sum(axis=(0, 2)) + (margins > 0).sum(axis=(0, 1))
+    draws = 2 * (len(groups) - 1) * len(margins) - wins - losses
+    records: list[tuple[int, int, int]] = list(map(tuple, np.c_[wins, draws, losses].tolist()))
+    order = sorted(
+        range(len(groups)), key=lambda at: (-wins[at], -draws[at], groups[at].regiment.name)
+    )
+    table = [records[at] for at in order]
+    standings = []
+    for at, record in zip(order, table, strict=True):
+        rank, tied = table.index(record) + 1, table.count(record) > 1
+        standings.append(Standing(rank, tied, groups[at].regiment, groups[at].men, *record))
+    return tuple(standings), order

@@ -1,8 +1,5 @@
 """A battle's strength by day, and a tournament's heat map."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 
 from engine import Chart
@@ -27,19 +24,6 @@ ATTACKER, DEFENDER = BLUE, RED
 MAP_SIZE = 20  # more rows than this could not be named legibly
 
 
-class Report(NamedTuple):
-    tournament: Tournament
-    chart: Chart
-    matrix: bytes
-    standings: bytes
-
-
-def tournament_report(job: Callable[[], Tournament]) -> Report:
-    """A tournament with its picture and files, so that one trip to a worker makes them all."""
-    result = job()
-    return Report(result, tournament_chart(result), result.matrix_csv(), result.standings_csv())
-
-
 def battle_chart(battle: Battle, *, assumed: str = "") -> Chart:
     """Each side's men still fighting, day by day. `assumed` adds to the line of assumptions."""
     sides = (("Attacker", battle.attacker, ATTACKER), ("Defender", battle.defender, DEFENDER))
@@ -49,7 +33,14 @@ def battle_chart(battle: Battle, *, assumed: str = "") -> Chart:
     armies = (
         f"{shorten(str(battle.attacker.army), 75)} attack {shorten(str(battle.defender.army), 75)}"
     )
-    facts = [armies, spoken(battle.terrain), assumed]
+    conditions, lead = battle.conditions, sum(battle.advantages.values())
+    place = (
+        spoken(each) for each in (battle.terrain, conditions.winter, conditions.crossing) if each
+    )
+    ahead = (
+        f"{'attacker' if lead > 0 else 'defender'} {abs(lead):g} ahead in advantage" if lead else ""
+    )
+    facts = [armies, *place, ahead, assumed]
     picture = Picture("Men still fighting", " · ".join(filter(None, facts)), legend=keys)
     days, most = battle.charted_days, max(float(fate.strength.max()) for _, fate, _ in sides)
     x, y = (
@@ -72,7 +63,7 @@ def tournament_chart(tournament: Tournament, *, assumed: str = "") -> Chart:
     margins = tournament.margins[:, :count, :count].mean(axis=0)
     np.fill_diagonal(margins, np.nan)
     where = spoken(terrains[0]) if len(terrains) == 1 else f"mean of {len(terrains)} terrains"
-    facts = [f"Equal {spoken(tournament.equal)} ({tournament.allowance:,} a side)", where, assumed]
+    facts = [tournament.terms, where, shorten(str(tournament.bonuses), 80), assumed]
     key = ("Defender wins with no losses", "Even", "Attacker wins with no losses")
     picture = heat_map(
         f"The top {count} against each other" if count > 2 else "Head to head",

@@ -1,24 +1,23 @@
-"""Whole rosters. What a file leaves out is filled from the built-in regiment of the same name."""
+"""Imported rosters. What a file leaves out is filled from the same built-in regiment."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from functools import cache
-from importlib.resources import files as package_files
 
 from engine import InputError
 from engine.ck3.names import Names
-from engine.ck3.reading import game_files
-from engine.ck3.reading.drafts import Draft, Reading
+from engine.ck3.reading.drafts import Draft, Findings, Reading
+from engine.ck3.reading.mods.folders import Mod, defines_regiments
+from engine.ck3.reading.mods.regiments import SKIPPED_REGIMENTS, read_mod
+from engine.ck3.reading.patches import BASES, PATCHES, base, nearest_bases
 from engine.ck3.reading.spreadsheet import read_spreadsheet
-from engine.ck3.regiments import MAX_NAME, MAX_REGIMENTS, Regiment, Roster, version
-from engine.ck3.rules import LEVY, TYPES, spoken, stem
+from engine.ck3.regiments import LEVIES, MAX_NAME, Regiment, Roster, patch_defines
+from engine.ck3.rules import LEVY, TYPES, Defines, spoken, stem
 from engine.common import files
-from engine.common.errors import blaming
-from engine.common.names import unknown
-from engine.common.words import series
+from engine.common.errors import locate_errors
 
-PATCHES = ("1.21", "1.14")  # newest first
 _BENEFIT_OF_DOUBT = 5  # figures: a few that agree by chance do not date a file
+_UNLOCK_DETAILS = {"barred_to", "granted_to", "requires", "recruitable"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,103 +26,145 @@ class Imported:
     read: int  # regiments in the file
     notes: tuple[str, ...]  # what was filled in or assumed
     skipped: tuple[str, ...]
-
-
-def built_in(patch: str = PATCHES[0]) -> Roster:
-    """The regiments of patch `1.21` or `1.14`."""
-    if patch not in PATCHES:
-        raise unknown(patch, PATCHES, "patch")
-    return _shipped(patch)
-
-
-@cache
-def _shipped(patch: str) -> Roster:
-    table = package_files("engine.ck3").joinpath("data", f"regiments-{patch}.csv").read_bytes()
-    return Roster(patch, tuple(Regiment(**draft.given) for draft in read_spreadsheet(table).drafts))
-
-
-def warm_up() -> None:
-    for patch in PATCHES:
-        built_in(patch)
+    report: str = ""  # the notes and what was skipped, with no list cut short
 
 
 def import_roster(data: bytes, *, patch: str | None = None, extend: bool = False) -> Imported:
-    """Read a CSV, TSV or xlsx table, or a zip of game scripts.
+    """Read a CSV, TSV or xlsx table, or a zip of a mod or of the game's scripts.
 
     `patch` is the game version that it is for: by default the one it states, or else the built-in
     patch that it is most like. With `extend`, that patch's other regiments are kept too.
     """
-    reading = _read(data)
-    if len(reading.drafts) > MAX_REGIMENTS + 1:
-        raise InputError(f"That file has more than {MAX_REGIMENTS} regiments, the most I store.")
-    notes = list(reading.notes)
-    stated = (patch or reading.patch or "").strip()
-    patch = stated or _most_like(reading.drafts)
-    if not stated:
-        notes.append(f"It is most like patch {patch}, so it plays by that patch's rules.")
-    # The knights changed in 1.16, and most of today's regiments came with or after them.
-    bases = PATCHES if version(patch) >= (1, 16) else PATCHES[::-1]
-    shelves = [Names(built_in(base)) for base in bases]
-
-    regiments: dict[str, Regiment] = {}
-    filled: Counter[str] = Counter()
-    strangers, special, twins = [], [], set()
-    for draft in reading.drafts:
-        twin = next(filter(None, (_twin(draft, names) for names in shelves)), None)
-        with blaming(draft.where):
-            regiment = _distinct(_complete(draft, twin), draft, regiments)
-        regiments[stem(regiment.name)] = regiment
-        if regiment.era is None and (twin is None or twin.era):
-            special.append(regiment.name)
-        if twin:
-            twins.add(twin.id)
-            filled.update(_gaps(draft, twin))
-        else:
-            strangers.append((draft, regiment))
-    if filled:
-        gaps = ", ".join(f"{_label(name)} ({count})" for name, count in filled.items())
-        notes.append(f"Filled from the built-in {bases[0]} data, for this many regiments: {gaps}.")
-    notes += _doubts(strangers, special)
-
-    kept = [
-        regiment
-        for regiment in (built_in(bases[0]).regiments if extend else ())
-        if regiment.id not in twins and stem(regiment.name) not in regiments
-    ]
-    if kept:
-        notes.append(f"Kept the other {len(kept)} regiments of patch {bases[0]}.")
-    roster = Roster(patch, (*regiments.values(), *kept))
-    return Imported(roster, len(regiments), tuple(notes), tuple(reading.skipped))
-
-
-def _read(data: bytes) -> Reading:
     files.check_size(len(data))
+    mod = _as_mod(data)
+    stated = (patch or "").strip() or (mod.patch if mod else None)
+    if mod:
+        if not mod.types and not extend:
+            raise InputError(
+                "That zip has no men_at_arms_types scripts. Upload a table unzipped, or say "
+                "extend:true for a mod that changes only prices or defines."
+            )
+        patch = stated or _most_like(read_mod(mod, PATCHES[0], {}).drafts)
+        known = [each for name in nearest_bases(patch)[::-1] for each in base(name).regiments]
+        reading = read_mod(mod, patch, {regiment.id: regiment for regiment in known})
+    else:
+        reading = read_spreadsheet(data)
+        stated = stated or reading.patch
+        patch = stated or _most_like(reading.drafts)
+    if not stated:
+        reading.notes.say(f"It is most like patch {patch}, so it plays by that patch's rules.")
+
+    builder = _Builder(reading, patch)
+    for draft in reading.drafts:
+        guard = reading.skipped.catching(SKIPPED_REGIMENTS, draft.where)
+        with guard if mod else locate_errors(draft.where):
+            builder.add(draft)
+    if mod and mod.types and not builder.regiments:
+        raise InputError(" ".join(["I could read no regiment.", *reading.skipped.sentences()[:2]]))
+    read, roster = len(builder.regiments), builder.roster(extend=extend)
+    sections = {"Notes": reading.notes, "Skipped": reading.skipped}
+    report = "\n\n".join(
+        f"{name}\n\n{each.in_full() or 'None.'}" for name, each in sections.items()
+    )
+    return Imported(roster, read, reading.notes.sentences(), reading.skipped.sentences(), report)
+
+
+def _as_mod(data: bytes) -> Mod | None:
     if files.is_zip(data):
-        contents = files.unzip(data, (*game_files.SUFFIXES, "xl/workbook.xml"))
-        if "xl/workbook.xml" not in contents:
-            return game_files.read_game_files(contents)
-    elif game_files.defines_regiments(files.decode(data)):
-        return game_files.read_game_files({"the script.txt": data})
-    return read_spreadsheet(data)
+        return None if b"xl/workbook.xml" in data else Mod.unzip(data)
+    return Mod({"the script.txt": data}, {}) if defines_regiments(data) else None
 
 
 def _twin(draft: Draft, names: Names) -> Regiment | None:
     """The built-in regiment with its id or, if it has none, its name."""
     if "id" in draft.given:
         return names.by_id(draft.given["id"])
-    return names.exact(draft.given["name"])
+    found = names.regiments.exact(draft.given["name"])
+    is_nickname = found and stem(draft.given["name"]) not in {stem(found.name), stem(found.id)}
+    return None if is_nickname else found
 
 
 def _most_like(drafts: list[Draft]) -> str:
     """The patch that has the most of these regiments, and then the most of their figures."""
 
     def likeness(patch: str) -> tuple[int, int]:
-        names = Names(built_in(patch))
+        names = Names(base(patch))
         pairs = [(draft, twin) for draft in drafts if (twin := _twin(draft, names))]
         same = (getattr(twin, k) == v for draft, twin in pairs for k, v in draft.given.items())
         return len(pairs), sum(same) + _BENEFIT_OF_DOUBT * (patch == PATCHES[0])
 
-    return max(PATCHES, key=likeness)
+    return max(BASES, key=likeness)
+
+
+class _Builder:
+    def __init__(self, reading: Reading, patch: str) -> None:
+        self.regiments: dict[str, Regiment] = {}  # by the stems of their names
+        self._reading, self._patch = reading, patch
+        self._bases = [Names(base(name)) for name in nearest_bases(patch)]
+        self._twins: set[str] = set()
+        self._filled: Counter[str] = Counter()
+        self._doubts: list[tuple[str, str]] = []
+
+    def add(self, draft: Draft) -> None:
+        twin = next(filter(None, (_twin(draft, names) for names in self._bases)), None)
+        regiment = self._distinct(self._changed(_complete(draft, twin)), draft)
+        self.regiments[stem(regiment.name)] = regiment
+        self._doubts += _doubts(draft, regiment, twin)
+        if twin:
+            self._twins.add(twin.id)
+            unsaid = {field.name for field in fields(Regiment)} - {"id", *draft.given}
+            gaps = (
+                field.name for field in fields(Regiment) if field.name in unsaid - _UNLOCK_DETAILS
+            )
+            self._filled.update(name for name in gaps if getattr(twin, name))
+
+    def roster(self, *, extend: bool) -> Roster:
+        reading, nearest = self._reading, self._bases[0].roster
+        if self._filled:
+            gaps = ", ".join(f"{_label(name)} ({count})" for name, count in self._filled.items())
+            reading.notes.say(
+                f"Filled from the built-in {nearest.patch} data, for this many regiments: {gaps}."
+            )
+        for heading, item in self._doubts:
+            reading.notes.add(heading, item)
+        if extend:
+            self._keep(nearest)
+        if reading.levies:
+            levies = replace(LEVIES, **reading.levies)
+            self.regiments[stem(levies.name)] = levies
+        usual = patch_defines(self._patch)
+        defines = replace(usual, **reading.defines)
+        _note_defines(reading.notes, defines, usual, reading.levies)
+        return Roster(
+            self._patch,
+            tuple(self.regiments.values()),
+            defines=None if defines == usual else defines,
+            effects=tuple(reading.effects),
+            cultures=reading.cultures,
+            siege_weapons=tuple(filter(None, reading.siege_weapons)),
+        )
+
+    def _keep(self, roster: Roster) -> None:
+        before = len(self.regiments)
+        for regiment in roster.regiments:
+            if regiment.id not in self._twins and stem(regiment.name) not in self.regiments:
+                with self._reading.skipped.catching(SKIPPED_REGIMENTS, regiment.name):
+                    self.regiments[stem(regiment.name)] = self._changed(regiment)
+        if kept := len(self.regiments) - before:
+            self._reading.notes.say(f"Kept the other {kept} regiments of patch {roster.patch}.")
+
+    def _changed(self, regiment: Regiment) -> Regiment:
+        changes = self._reading.changes
+        return replace(regiment, **changes.get(regiment.type, {}) | changes.get(regiment.id, {}))
+
+    def _distinct(self, regiment: Regiment, draft: Draft) -> Regiment:
+        """The game lets two scripts share a name. Their ids tell them apart."""
+        namesake = self.regiments.get(stem(regiment.name))
+        if namesake and "id" in draft.given and namesake.id != regiment.id:
+            regiment = replace(regiment, name=f"{regiment.name[:25]} ({regiment.id})"[:MAX_NAME])
+        if stem(regiment.name) in self.regiments:
+            raise InputError("An earlier regiment has that name. Rename or delete one.")
+        return regiment
 
 
 def _complete(draft: Draft, twin: Regiment | None) -> Regiment:
@@ -137,34 +178,31 @@ def _complete(draft: Draft, twin: Regiment | None) -> Regiment:
     return Regiment(**draft.guessed | draft.given)
 
 
-def _distinct(regiment: Regiment, draft: Draft, earlier: dict[str, Regiment]) -> Regiment:
-    """The game lets two scripts share a name. Their ids tell them apart."""
-    namesake = earlier.get(stem(regiment.name))
-    if namesake and "id" in draft.given and namesake.id != regiment.id:
-        regiment = replace(regiment, name=f"{regiment.name[:25]} ({regiment.id})"[:MAX_NAME])
-    if stem(regiment.name) in earlier:
-        raise InputError("An earlier regiment has that name. Rename or delete one.")
-    return regiment
-
-
-def _gaps(draft: Draft, twin: Regiment) -> list[str]:
-    names = (field.name for field in fields(Regiment))
-    return [name for name in names if name not in {"id", *draft.given} and getattr(twin, name)]
-
-
-def _doubts(strangers: list[tuple[Draft, Regiment]], special: list[str]) -> list[str]:
+def _doubts(draft: Draft, regiment: Regiment, twin: Regiment | None) -> Iterator[tuple[str, str]]:
     """What an admin should check, mostly about the regiments that are not built in."""
-    own = [(draft, regiment) for draft, regiment in strangers if regiment.type != LEVY]
-    types = {kind for _, regiment in own for kind in (regiment.type, *regiment.counters)}
-    doubts = {
-        "New regiments": [regiment.name for _, regiment in own],
-        "New types": [spoken(kind) for kind in sorted(types - {*TYPES, "siege_weapon"})],
-        "No era is given for these, so they count from the tribal era": [
-            regiment.name for draft, regiment in own if regiment.era and "era" not in draft.given
-        ],
-        "No era or plain unlock, so ranked only with era:any and never recommended": special,
-    }
-    return [f"{what}: {series(names)}." for what, names in doubts.items() if names]
+    if regiment.type == LEVY:
+        return
+    if not twin:
+        yield "New regiments", regiment.name
+        for kind in sorted({regiment.type, *regiment.counters} - {*TYPES, "siege_weapon"}):
+            yield "New types", spoken(kind)
+        if regiment.era and "era" not in draft.given:
+            yield "No era is given for these, so they count from the tribal era", regiment.name
+    if not regiment.recruitable:
+        if not twin or twin.recruitable:
+            yield "Never to be recruited", regiment.name
+    elif (regiment.requires and not twin) or (regiment.era is None and (not twin or twin.era)):
+        yield "No plain unlock, so recommended only if named under “allow”", regiment.name
+
+
+def _note_defines(notes: Findings, own: Defines, usual: Defines, levies: dict[str, float]) -> None:
+    changed = {f"levy {name}": figure for name, figure in levies.items()}
+    for field in fields(Defines):
+        if getattr(own, field.name) != getattr(usual, field.name):
+            changed[_label(field.name)] = getattr(own, field.name)
+    for name, value in changed.items():
+        figures = value if isinstance(value, tuple) else [value]
+        notes.add("Its defines are used", f"{name} {'/'.join(f'{each:g}' for each in figures)}")
 
 
 def _label(field: str) -> str:

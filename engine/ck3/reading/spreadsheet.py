@@ -12,9 +12,10 @@ from engine.ck3.reading.drafts import Draft, Reading
 from engine.ck3.regiments import LEVIES, MAX_REGIMENTS, STATS, Stats
 from engine.ck3.rules import LEVY, Era, Terrain, Winter, type_key
 from engine.common import numbers
-from engine.common.names import fold, lookup, quoted
+from engine.common.folding import clean_name, fold
+from engine.common.formatting import quoted, series
+from engine.common.names import lookup
 from engine.common.tables import Row, Table, read_table
-from engine.common.words import series
 
 E = TypeVar("E", bound=StrEnum)
 
@@ -37,30 +38,53 @@ _COLUMNS = {
     "innovations": ("innovation",),
     "era": (),
     "max_regiments": (),
+    "max_size": (),
+    "barred_to": (),
+    "granted_to": (),
+    "requires": (),
+    "recruitable": (),
     "patch": (),
 }
 _PRICES = ("cost", "upkeep", "unraised_upkeep", "provisions")
 _NOTHING = {"", "none", "na", "n a"}  # once folded, which makes nothing of a dash
+_TOTAL = re.compile(r"(?:grand |sub ?)?(?:totals?|sum|average|avg|mean)(?: .*)?")
+_YES_OR_NO = {"yes": True, "no": False, "true": True, "false": False}
 _LONGEST_CELL = 2000
 
 
 def read_spreadsheet(data: bytes) -> Reading:
     table = read_table(data, _COLUMNS, required=["name"], max_rows=MAX_REGIMENTS + 1)
-    notes = []
+    reading = Reading()
     if not table.positions.keys() & STATS:
         table = table.naming(dict(zip(STATS, _unnamed_stats(table), strict=True)))
-        notes.append("Read the four blank headers as damage, toughness, pursuit and screen.")
+        reading.notes.say("Read the four blank headers as damage, toughness, pursuit and screen.")
     if missing := [stat for stat in STATS[:2] if stat not in table.positions]:
         raise InputError(f"I found no column for {' or '.join(missing)}.")
+    rows = []
+    for row in table.rows:
+        if _is_regiment(row):
+            rows.append(row)
+        else:
+            label = quoted(next(filter(None, row.cells)))
+            reading.skipped.add("Rows that are not regiments", f"{row.line} ({label})")
     # A copy leaves a column of icons empty, which says no more than a missing column does.
-    columns = {name for name in table.positions if any(row.text(name) for row in table.rows)}
-    patches = {row.text("patch") for row in table.rows} - {""}
+    columns = {name for name in table.positions if any(row.text(name) for row in rows)}
+    patches = {row.text("patch") for row in rows} - {""}
     if len(patches) > 1:
         given = series(map(quoted, sorted(patches)))
         raise InputError(f"The rows give different patches: {given}. Keep one.")
-    skipped = [table.unread_note] if table.unread else []
-    drafts = [_draft(row, columns) for row in _marked(table.rows)]
-    return Reading(drafts, notes, skipped, patches.pop().replace(",", ".") if patches else None)
+    reading.skipped.add("Columns not read", *map(quoted, table.unread))
+    reading.drafts = [_draft(row, columns) for row in _marked(rows)]
+    reading.patch = patches.pop().replace(",", ".") if patches else None
+    return reading
+
+
+def _is_regiment(row: Row) -> bool:
+    """Not a total, nor a row of units or a heading, which has no figure among its stats."""
+    name = fold(row.text("name"))
+    if _TOTAL.fullmatch(name) or (not name and not row.text("type")):
+        return False
+    return any(re.match(r"[-+−]?[.,]?\d", row.text(stat)) for stat in STATS[:2])
 
 
 def _unnamed_stats(table: Table) -> list[int]:
@@ -93,7 +117,7 @@ def _marked(rows: Sequence[Row]) -> Sequence[Row]:
 def _draft(row: Row, columns: set[str]) -> Draft:
     if max(map(len, row.cells)) > _LONGEST_CELL:
         raise InputError(f"Row {row.line} has a cell of more than {_LONGEST_CELL:,} characters.")
-    name = " ".join(row.read("name", str).split())
+    name = clean_name(row.read("name", str))
     given: dict[str, Any] = {"name": name}
     given |= {stat: row.decimal(stat) for stat in STATS[:2]}
     # What an empty cell means, and how a filled one is read.
@@ -108,6 +132,11 @@ def _draft(row: Row, columns: set[str]) -> Draft:
         "innovations": ((), _names),
         "era": (None, partial(_member, Era)),
         "max_regiments": (None, numbers.whole),
+        "max_size": (None, numbers.whole),
+        "barred_to": ((), _names),
+        "granted_to": ((), _names),
+        "requires": ("", clean_name),
+        "recruitable": (True, partial(lookup, known=_YES_OR_NO, what="answer")),
     }
     for column, (empty, parse) in readers.items():
         if column in columns:
@@ -128,7 +157,7 @@ def _empty(row: Row, column: str) -> bool:
 
 
 def _names(text: str) -> tuple[str, ...]:
-    names = (" ".join(name.split()) for name in re.split(r"[;/,\n]", text))
+    names = map(clean_name, re.split(r"[;/,\n]", text))
     return tuple(dict.fromkeys(name for name in names if name))
 
 

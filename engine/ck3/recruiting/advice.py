@@ -1,297 +1,284 @@
 """What to recruit, and which one further tradition would help the most."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
-
-import numpy as np
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from engine import InputError
-from engine.ck3.battles.combat import Floats, Ints
-from engine.ck3.battles.fights import fight
-from engine.ck3.names import find_unlocks
+from engine.ck3.armies import Army
+from engine.ck3.battles.fights import army_notes
+from engine.ck3.bonuses import Bonuses
+from engine.ck3.names import Names
 from engine.ck3.ranking import Measure, Per
-from engine.ck3.reading.armies import Army, Group, parse_army
-from engine.ck3.recruiting.market import Market
-from engine.ck3.recruiting.trials import ALL_UP_TO, Opposition, Trials
+from engine.ck3.reading.armies import read_army
+from engine.ck3.recruiting.contests import Armies, Contest
+from engine.ck3.recruiting.field import RivalField
+from engine.ck3.recruiting.judges import (
+    MOST_REGIMENTS_SEARCHED,
+    ByEnemy,
+    ByField,
+    BySum,
+    Improvement,
+)
+from engine.ck3.recruiting.market import MAX_SIZE, MAX_SLOTS, Market, Terms
+from engine.ck3.recruiting.plans import NextTradition, Opposition, Plan, Recommendation
 from engine.ck3.regiments import Regiment, Roster
-from engine.ck3.rules import COMMON_INNOVATIONS, Era, Terrain, Winter, spoken
+from engine.ck3.rulers import Realm, Ruler, read_ruler
+from engine.ck3.rules import (
+    COMMON_INNOVATIONS,
+    Era,
+    Government,
+    Terrain,
+    Title,
+    Winter,
+    member,
+    read_conditions,
+)
+from engine.common.formatting import number
 
 MAX_BUDGET = 100_000
-MAX_SLOTS = 20
-MAX_SIZE = 50
-_FOCUSES = (Measure.POWER, Measure.DAMAGE, Measure.TOUGHNESS)
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    """One regiment to recruit, and what its stacks take from the budget."""
-
-    regiment: Regiment
-    stacks: int
-    price: float
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """How a plan does against the enemy."""
-
-    margin: float  # with no rolls, the share of the winner's men left: below zero for a defeat
-    wins: int
-    battles: int
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    slots: tuple[Slot, ...]
-    score: float  # of the focus
-    verdict: Verdict | None
-
-    @property
-    def groups(self) -> tuple[Group, ...]:
-        regiments = {slot.regiment.name: slot.regiment for slot in self.slots}.values()
-        return tuple(
-            Group(r, r.stack * sum(slot.stacks for slot in self.slots if slot.regiment == r))
-            for r in regiments
-        )
-
-    @property
-    def price(self) -> float:
-        return sum(slot.price for slot in self.slots)
-
-    @property
-    def cost(self) -> float | None:
-        """The gold to recruit it, if the data says."""
-        costs = [s.regiment.cost * s.stacks for s in self.slots if s.regiment.cost is not None]
-        return sum(costs) if len(costs) == len(self.slots) else None
-
-
-@dataclass(frozen=True, slots=True)
-class NextTradition:
-    """Any one of `traditions`, with the `innovations` that it opens, allows `plan`."""
-
-    traditions: tuple[str, ...]
-    innovations: tuple[str, ...]
-    plan: Plan
-    gain: float  # as a share of the score; against an enemy, in the margin
-
-
-@dataclass(frozen=True, slots=True)
-class Recommendation:
-    plan: Plan
-    proved: bool  # no legal army is better
-    armies_tried: int  # by battle
-    next_tradition: NextTradition | None
-    out_of_reach: tuple[str, ...]  # regiments that need more than the unlocks named, in words
-    # How the question was read.
-    opposition: Opposition | None
-    per: Per
-    focus: Measure
-    era: Era
-    terrain: Terrain | None
-    winter: Winter | None
-    slots: int
-    size: int
-    traditions: tuple[str, ...]
-    innovations: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class _Culture:
-    era: Era
-    traditions: tuple[str, ...]
-    innovations: tuple[str, ...]
-
-    def lacks(self, regiment: Regiment) -> list[str]:
-        """What stands between this culture and the regiment."""
-        if regiment.era is None:
-            return ["a special unlock"]
-        known = {*self.innovations, *COMMON_INNOVATIONS}
-        lacking = [name for name in regiment.innovations if name not in known]
-        if regiment.traditions and not set(regiment.traditions) & set(self.traditions):
-            lacking.append(" or ".join(regiment.traditions))
-        if not regiment.exists_in(self.era):
-            lacking.append(f"the {spoken(regiment.era)} era")
-        return lacking
-
-    def teased(self, roster: Roster) -> Iterator[str]:
-        named = {*self.traditions, *self.innovations} - set(COMMON_INNOVATIONS)
-        for regiment in roster.men_at_arms:
-            if named & {*regiment.traditions, *regiment.innovations} and self.lacks(regiment):
-                yield f"{regiment.name} also need {' and '.join(self.lacks(regiment))}"
+# Who fights beside the recruits in a field of rivals, unless the player says: a guess, by title.
+_USUAL_LEVIES_AND_KNIGHTS = {
+    Title.COUNT: (750, 4),
+    Title.DUKE: (1500, 6),
+    Title.KING: (3000, 9),
+    Title.EMPEROR: (6000, 12),
+    Title.HEGEMON: (12_000, 18),
+}
+_NO_LEVIES = (Government.NOMADIC, Government.ADVENTURER)
 
 
 def recommend(
     roster: Roster,
     budget: float,
     *,
-    per: Per = Per.GOLD,
+    per: Per | str | None = None,
     slots: int | None = None,
     size: int | None = None,
-    focus: Measure = Measure.POWER,
+    focus: Measure | str | None = None,
     traditions: str = "",
     innovations: str = "",
-    era: Era = Era.TRIBAL,
-    terrain: Terrain | None = None,
-    winter: Winter | None = None,
-    enemy: str | None = None,
-    alongside: str | None = None,
-    defending: bool = False,
+    era: Era | str = Era.TRIBAL,
+    terrain: Terrain | str | None = None,
+    winter: Winter | str | None = None,
+    enemy: str | Army | None = None,
+    alongside: str | Army | None = None,
+    defending: bool | None = None,
+    advantage: float = 0,
+    government: Government | str = "",
+    title: Title | str = "",
+    culture: str = "",
+    bonuses: str = "",
+    allow: str = "",
+    ban: str = "",
+    ruler: Ruler | None = None,
 ) -> Recommendation:
-    """The most of `focus` that the budget keeps or, given an `enemy`, the best army against it.
+    """The army that does best in battle: against `enemy`, or else against a field of rivals.
 
-    Slots and size default to a duke's in that era. `alongside` fights beside the recruits, and
-    takes nothing from the budget or the slots.
+    Given a `focus` and no enemy, it is instead the army with the largest sum of that stat.
+    `alongside` fights beside the recruits, and takes nothing from the budget or the slots.
+    `ruler` fills in whichever of its fields are left empty here.
     """
-    slots = era.duke_slots if slots is None else slots
-    size = era.regiment_size if size is None else size
     _check(budget, slots, size)
-    if enemy is None and (alongside or defending):
-        raise InputError("“alongside” and “defending” describe a battle, so name an enemy too.")
-    culture = _Culture(
-        era,
-        find_unlocks(roster, traditions, "tradition"),
-        find_unlocks(roster, innovations, "innovation"),
+    names, by_sum = Names(roster), focus is not None and enemy is None
+    if by_sum and (alongside or defending or advantage):
+        raise InputError(
+            "“alongside”, “defending” and “advantage” describe a battle, and a focus only adds up "
+            "stats. Leave the focus out, or name an enemy."
+        )
+    typed = Ruler(
+        government=government,
+        title=title,
+        culture=culture,
+        traditions=traditions,
+        innovations=innovations,
+        bonuses=bonuses,
+        allow=allow,
+        ban=ban,
     )
-    today, further, offered = _markets(roster, culture, per, budget, slots, size)
-    opposition = None
-    if enemy is not None:
-        foes = parse_army(roster, enemy, "Enemy")
-        terrain = terrain or Terrain.PLAINS
-        allies = parse_army(roster, alongside, "Alongside") if alongside else None
-        opposition = Opposition(foes, allies, defending, era, terrain, winter)
-    adviser = _Adviser(focus, era, terrain, winter, opposition)
-    plan, proved, tried = adviser.choose(today)
-    better = adviser.choose(further, start=plan)[0] if offered else plan
-    if _gain(plan, better) > 0 and not any(culture.lacks(g.regiment) for g in better.groups):
-        plan = better  # the wider search came on something that the first one missed
+    realm = read_ruler(names, typed.over(ruler))
+    place = terrain or (None if by_sum else Terrain.PLAINS)
+    advantage = read_conditions(era, advantage=advantage).advantage
+    conditions, measure = read_conditions(era, place, winter), member(Measure, focus or "power")
+    if not alongside and enemy is None and not by_sum:
+        alongside = _usual_alongside(realm)
+    allies = read_army(names, alongside, "Alongside") if alongside else None
+    if allies:
+        realm = replace(realm, holdings=realm.holdings.joined(allies.bonuses))
+    paid_in = Per.PROVISIONS if realm.government == Government.ADVENTURER else Per.GOLD
+    terms = Terms(
+        roster=roster,
+        budget=budget,
+        per=member(Per, per or paid_in),
+        era=conditions.era or member(Era, era),
+        conditions=conditions,
+        slots=slots,
+        size=size,
+        alongside=replace(allies, bonuses=Bonuses()) if allies else None,
+    )
+    market = _market(terms, realm)
+
+    foes = None if enemy is None else read_army(names, enemy, "Enemy")
+    judge = _judge(market, foes, measure if by_sum or foes else None, defending, advantage)
+    plan, proved, tried, field = judge.choose(market)
+    offers = dict(_offers(names, market))
+    notes = [*_notes(market, foes, defending=bool(defending))]
+    if foes and focus:
+        notes.append(f"Not counted: the focus on {measure}, as battles with the enemy decide.")
     return Recommendation(
         plan=plan,
         proved=proved,
         armies_tried=tried,
-        next_tradition=_next_tradition(plan, better, culture, offered),
-        out_of_reach=tuple(culture.teased(roster)),
-        opposition=opposition,
-        per=per,
-        focus=focus,
-        era=era,
-        terrain=terrain,
-        winter=winter,
-        slots=slots,
-        size=size,
-        traditions=culture.traditions,
-        innovations=culture.innovations,
+        next_tradition=_next_tradition(judge.improvements(plan, list(offers)), offers, realm),
+        out_of_reach=tuple(_out_of_reach(market)),
+        opposition=_opposition(terms, foes, defending=bool(defending)) if foes else None,
+        per=terms.per,
+        focus=measure,
+        era=terms.era,
+        terrain=conditions.terrain,
+        winter=conditions.winter,
+        slots=market.slots,
+        size=terms.size_of(realm),
+        traditions=tuple(each.name for each in realm.traditions),
+        innovations=tuple(each.name for each in realm.innovations),
+        field=field,
+        government=realm.government,
+        title=realm.title,
+        cultures=realm.cultures,
+        currency=realm.currency,
+        bonuses=realm.bonuses,
+        allowed=tuple(sorted(realm.allowed)),
+        banned=tuple(sorted(realm.banned)),
+        advantage=advantage,
+        notes=tuple(notes),
     )
 
 
-def _check(budget: float, slots: int, size: int) -> None:
+def _check(budget: float, slots: int | None, size: int | None) -> None:
     if not 0 < budget <= MAX_BUDGET:
         raise InputError(f"The budget must be above 0 and at most {MAX_BUDGET:,}.")
-    if not (1 <= slots <= MAX_SLOTS and 1 <= size <= MAX_SIZE):
+    if slots not in {None, *range(1, MAX_SLOTS + 1)} or size not in {None, *range(1, MAX_SIZE + 1)}:
         raise InputError(f"Slots run from 1 to {MAX_SLOTS}, and sizes from 1 to {MAX_SIZE}.")
 
 
-def _markets(
-    roster: Roster, culture: _Culture, per: Per, budget: float, slots: int, size: int
-) -> tuple[Market, Market, list[str]]:
-    """What is for sale today; what is with any one more tradition; and those traditions."""
-    priced = [
-        (regiment, price)
-        for regiment in roster.men_at_arms
-        if regiment.exists_in(culture.era)
-        and (price := per.price(roster, regiment, culture.era)) is not None
+def _usual_alongside(realm: Realm) -> str:
+    levies, knights = _USUAL_LEVIES_AND_KNIGHTS[realm.title]
+    return f"{0 if realm.government in _NO_LEVIES else levies} levies, {knights} knights"
+
+
+def _recruitable(realm: Realm, regiments: Iterable[Regiment], era: Era) -> list[Regiment]:
+    return [
+        each for each in regiments if each.name not in realm.banned and not realm.lacks(each, era)
     ]
-    unlocked = [(regiment, price) for regiment, price in priced if not culture.lacks(regiment)]
-    if not unlocked:
-        raise InputError("You can recruit nothing that has a price in this data. Add traditions.")
-    regiment, price = min(unlocked, key=lambda found: found[1])
-    if price > budget + 1e-9:
+
+
+def _market(terms: Terms, realm: Realm) -> Market:
+    unlocked = _recruitable(realm, terms.roster.men_at_arms, terms.era)
+    market = Market(terms, realm, unlocked)
+    if market.regiments:
+        return market
+    prices = {r.name: price for r in unlocked if (price := terms.price(realm, r)) is not None}
+    if not prices:
         raise InputError(
-            f"A budget of {budget:g} keeps nothing. The cheapest stack that you can recruit, "
-            f"{regiment.name}, takes {price:g}."
+            "You can recruit nothing that has a price in this data. "
+            "Add traditions, or name regiments under “allow”."
         )
-    locked = [
-        (regiment, price)
-        for regiment, price in priced
-        if regiment.traditions and not set(regiment.traditions) & set(culture.traditions)
-    ]
-    offered = sorted({name for regiment, _ in locked for name in regiment.traditions})
-
-    def market(goods: list[tuple[Regiment, float]], offers: list[list[bool]]) -> Market:
-        regiments, prices = zip(*goods, strict=True)
-        return Market(regiments, np.array(prices), budget, slots, size, np.array(offers))
-
-    always = [True] * len(unlocked)
-    offers = [always + [name in each.traditions for each, _ in locked] for name in offered]
-    return market(unlocked, [always]), market(unlocked + locked, offers), offered
+    cheapest = min(prices, key=prices.__getitem__)
+    raise InputError(
+        f"A budget of {terms.budget:g} keeps nothing. The cheapest stack that you can recruit, "
+        f"{cheapest}, takes {number(prices[cheapest], 4)}."
+    )
 
 
-@dataclass(frozen=True, slots=True)
-class _Adviser:
-    focus: Measure
-    era: Era
-    terrain: Terrain | None
-    winter: Winter | None
-    opposition: Opposition | None
-
-    def choose(self, market: Market, start: Plan | None = None) -> tuple[Plan, bool, int]:
-        """The best plan found, whether it is proved best, and how many armies fought."""
-        if self.opposition is None:
-            purchase, proved = market.best(self._values(market, self.focus))
-            if not purchase.any():
-                raise InputError(f"Nothing that you can afford has any {self.focus} there.")
-            return self._plan(market, purchase), proved, 0
-
-        trials = Trials(market, self.opposition)
-        everything = market.every_purchase(ALL_UP_TO)
-        if everything is not None:
-            trials.judge(everything)
-        elif start is None:
-            trials.improve(np.array([market.best(self._values(market, f))[0] for f in _FOCUSES]))
-        else:
-            stacks = {group.regiment.name: round(group.stacks) for group in start.groups}
-            kept = [stacks.get(regiment.name, 0) for regiment in market.regiments]
-            trials.improve(np.array([kept, market.best(self._values(market, self.focus))[0]]))
-        plan = self._plan(market, trials.purchases[0])
-        verdict = _verdict(plan, float(trials.margins[0]), self.opposition)
-        return replace(plan, verdict=verdict), everything is not None, len(trials.purchases)
-
-    def _values(self, market: Market, measure: Measure) -> Floats:
-        stats = (
-            (each.stats(era=self.era, terrain=self.terrain, winter=self.winter), each.stack)
-            for each in market.regiments
-        )
-        return np.array([measure.of(*each) for each in stats])
-
-    def _plan(self, market: Market, purchase: Ints) -> Plan:
-        slots = []
-        for at in np.argsort(-purchase, kind="stable"):
-            for left in range(purchase[at], 0, -market.size):
-                stacks = min(left, market.size)
-                slots.append(Slot(market.regiments[at], stacks, float(stacks * market.prices[at])))
-        return Plan(tuple(slots), float(self._values(market, self.focus) @ purchase), None)
+def _judge(
+    market: Market,
+    enemy: Army | None,
+    focus: Measure | None,
+    defending: bool | None,
+    advantage: float,
+) -> BySum | ByEnemy | ByField:
+    terms, realm = market.terms, market.realm
+    if enemy and focus:
+        contest = Contest(Armies.one(enemy, terms.conditions), (bool(defending),), advantage)
+        return ByEnemy(contest, focus)
+    if focus:
+        return BySum(focus)
+    # Rivals may have what this ruler has banned, and what any settled ruler can recruit.
+    settled = replace(realm, government=Government.FEUDAL, traditions=(), innovations=())
+    theirs = (
+        regiment
+        for regiment in terms.roster.men_at_arms
+        if not (realm.lacks(regiment, terms.era) and settled.lacks(regiment, terms.era))
+    )
+    rivals = Market(terms, realm, theirs).narrowed(MOST_REGIMENTS_SEARCHED)
+    return ByField(
+        RivalField(rivals, (False, True) if defending is None else (defending,), advantage)
+    )
 
 
-def _verdict(plan: Plan, margin: float, against: Opposition) -> Verdict:
-    own = Army(plan.groups + (against.alongside.groups if against.alongside else ()))
-    sides = (against.enemy, own) if against.defending else (own, against.enemy)
-    fought = fight(*sides, terrain=against.terrain, winter=against.winter, era=against.era)
-    fate = fought.defender if against.defending else fought.attacker
-    return Verdict(margin, fate.wins, fought.battles)
-
-
-def _gain(plan: Plan, better: Plan) -> float:
-    if plan.verdict and better.verdict:
-        return better.verdict.margin - plan.verdict.margin
-    return better.score / plan.score - 1
+def _offers(names: Names, market: Market) -> Iterator[tuple[Market, str]]:
+    """The market that each further tradition would open, if it unlocks anything."""
+    terms, realm = market.terms, market.realm
+    held = {tradition.name for tradition in realm.traditions}
+    locked: dict[str, list[Regiment]] = {}
+    for regiment in terms.roster.men_at_arms:
+        if held.isdisjoint(regiment.traditions) and realm.lacks(regiment, terms.era):
+            for name in regiment.traditions:
+                locked.setdefault(name, []).append(regiment)
+    for name, regiments in sorted(locked.items()):
+        innovations = {innovation for each in regiments for innovation in each.innovations}
+        wiser = realm.learning(names.traditions.entries[name], innovations)
+        if _recruitable(wiser, regiments, terms.era):
+            goods = _recruitable(wiser, [*market.regiments, *regiments], terms.era)
+            if (wider := Market(terms, wiser, goods)).regiments:
+                yield wider, name
 
 
 def _next_tradition(
-    plan: Plan, better: Plan, culture: _Culture, offered: Collection[str]
+    found: Iterable[Improvement], offers: dict[Market, str], realm: Realm
 ) -> NextTradition | None:
-    gain = _gain(plan, better)
-    new = [group.regiment for group in better.groups if culture.lacks(group.regiment)]
-    if gain < 1e-9 or not new:
+    helpful = [each for each in found if each.gain > 1e-9]
+    if not helpful:
         return None
-    traditions = (name for name in offered if all(name in each.traditions for each in new))
-    to_learn = {name for each in new for name in each.innovations if name in culture.lacks(each)}
-    return NextTradition(tuple(traditions), tuple(sorted(to_learn)), better, gain)
+    best = max(helpful, key=lambda each: each.gain)
+    equals = (offers[each.market] for each in helpful if _same_army(each.plan, best.plan))
+    known = {*COMMON_INNOVATIONS, *(innovation.name for innovation in realm.innovations)}
+    needed = {name for group in best.plan.groups for name in group.regiment.innovations}
+    return NextTradition(tuple(sorted(equals)), tuple(sorted(needed - known)), best.plan, best.gain)
+
+
+def _same_army(plan: Plan, other: Plan) -> bool:
+    return (plan.groups, plan.score, plan.verdict) == (other.groups, other.score, other.verdict)
+
+
+def _out_of_reach(market: Market) -> Iterator[str]:
+    terms, realm = market.terms, market.realm
+    named = {each.name for each in (*realm.traditions, *realm.innovations)}
+    named = named - set(COMMON_INNOVATIONS) | {realm.government.value}
+    for regiment in terms.roster.men_at_arms:
+        unlocks = {*regiment.traditions, *regiment.innovations, *regiment.granted_to}
+        if regiment.name in realm.banned or not (named & unlocks or regiment.name in realm.allowed):
+            continue
+        if lacking := realm.lacks(regiment, terms.era):
+            yield f"{regiment.name} also need {' and '.join(lacking)}"
+        elif terms.price(realm, regiment) is None:
+            yield f"{regiment.name} have no price of this kind"
+
+
+def _notes(market: Market, enemy: Army | None, *, defending: bool) -> Iterator[str]:
+    terms, allies = market.terms, market.terms.alongside
+    yield from market.realm.bonuses.notes(market.modifiers_used)
+    if allies:
+        yield from (f"Alongside: {note}" for note in allies.notes)
+    if enemy:
+        notes = army_notes(enemy, terms.conditions, defending=not defending)
+        yield from (f"Enemy: {note}" for note in notes)
+    commanders = [army and army.commander is not None for army in (allies, enemy)]
+    if enemy and any(commanders) and not all(commanders):
+        yield "Only one side has a commander, so the other's skill counts as 0."
+    if not enemy and any(commanders):
+        yield "Rivals have a commander as good as yours. For a lead, give an advantage."
+
+
+def _opposition(terms: Terms, enemy: Army, *, defending: bool) -> Opposition:
+    terrain, winter = terms.conditions.terrain or Terrain.PLAINS, terms.conditions.winter
+    return Opposition(enemy, terms.alongside, defending, terms.era, terrain, winter)

@@ -23,6 +23,7 @@ class Troop:
     def __init__(self, regiment, men, era, terrain, winter):
         self.type, self.stack, self.counters = regiment.type, regiment.stack, regiment.counters
         self.men, self.routed, self.dead = men, 0, 0
+        self.is_knight = regiment.type == "knight"
         bonuses = [regiment.era_bonuses.get(each) for each in ERAS[: ERAS.index(era) + 1]]
         bonuses += [regiment.terrain_bonuses.get(terrain), regiment.winter_bonuses.get(winter)]
         for stat in ("damage", "toughness", "pursuit", "screen"):
@@ -43,6 +44,10 @@ class Result:
 
 def men(side):
     return sum(troop.men for troop in side)
+
+
+def stands(side):
+    return sum(troop.men * (100 if troop.is_knight else 1) for troop in side) >= 1
 
 
 def damage(own, enemy, width, lead):
@@ -80,23 +85,44 @@ def pursue(winners, losers, factor):
             troop.routed *= 1 - share
 
 
-def fight(attacker, defender, terrain="plains", era="tribal", winter=None, advantage=0, rolls=None):
-    """Each army is a list of (regiment, men). `rolls` gives the attacker's lead from each roll."""
+def fight(
+    attacker,
+    defender,
+    terrain="plains",
+    era="tribal",
+    winter=None,
+    advantage=0,
+    rolls=None,
+    late=(),
+):
+    """Each army is a list of (regiment, men). `rolls` gives the attacker's lead from each roll.
+
+    `late` lists reinforcements as (side, day, regiment, men).
+    """
     sides = [[Troop(*each, era, terrain, winter) for each in army] for army in (attacker, defender)]
     start = [men(side) for side in sides]
     narrowing, defence = TERRAINS[terrain]
     width = max(100, math.floor(math.floor(round(sum(start) / 2, 6)) * Fraction(narrowing)))
     days = roll = 0
-    while min(map(men, sides)) >= 1 and days < 2000:
+    harsh = winter == "harsh_winter"
+    defence += 5 * harsh
+    dead_share = 0.3 * (1 + 0.2 * harsh + 0.2 * (terrain == "wetlands"))
+    while all(map(stands, sides)) and days < 2000:
+        for side, day, *troop in late:
+            if day == days + 1:
+                sides[side].append(Troop(*troop, era, terrain, winter))
+                start[side] += troop[1]
+                present = math.floor(sum(map(men, sides)) / 2)
+                width = max(width, math.floor(present * Fraction(narrowing)))
         if rolls and days % 3 == 0:
             roll = next(rolls)
         lead = advantage + roll - defence
         harms = [damage(*sides[::-1], width, -lead), damage(*sides, width, lead)]
         for side, harm in zip(sides, harms, strict=True):
-            suffer(side, harm, 0.36 if terrain == "wetlands" else 0.3)
+            suffer(side, harm, dead_share)
         days += 1
 
-    fighting = [men(side) if men(side) >= 1 else 0 for side in sides]
+    fighting = [men(side) if stands(side) else 0 for side in sides]
     winner, margin = None, 0
     if fighting.count(0) == 1:
         loser = fighting.index(0)

@@ -1,17 +1,33 @@
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from engine.ck3 import Regiment, built_in
-from engine.ck3.reading.armies import parse_army
+from engine.ck3 import Regiment, built_in, parse_army
+from engine.ck3.names import Names
 
 NEW, OLD = built_in("1.21"), built_in("1.14")
 WIKI = (Path(__file__).parent / "wiki-table.csv").read_bytes()
 
 
+# The battle at Messina that XenoAmess/ck3_eternal_recurrence recorded in patch 1.19.
+MESSINA = {
+    "attacker": "1 mubarizun at 45/26.25, 1 mubarizun at 45/26.75, 3 bowmen at 25/10.9, "
+    "1 camel riders at 22/16.35, 1,390 levies, knights 10 9 4 11 9 8 8 7 7 at 110%, "
+    "knights 8 4 3 2 at 185%",
+    "defender": "2 pikemen +0%/+76%, 1 armored footmen +15%/+51%, counter efficiency +25%, "
+    "977 levies, knights 14 14 13 12 11 10 9 5 4 3 2, effectiveness 175%",
+    "terrain": "forest",
+    "advantage": -7,  # with the forest's 3, the defender was 10 ahead
+}
+
+
 def regiment(name, **fields):
     plain = {"type": "archers", "stack": 100, "damage": 10, "toughness": 10, "upkeep": 1}
     return Regiment(id=name.lower(), name=name, **plain | fields)
+
+
+def find_regiment(roster, name):
+    return Names(roster).regiment(name)
 
 
 def troops(text, roster=NEW):
@@ -26,7 +42,7 @@ def random_army(rng, kinds=3):
 
 def zipped(files):
     out = BytesIO()
-    with ZipFile(out, "w") as archive:
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.writestr(name, text.encode("utf-8-sig"))
     return out.getvalue()

@@ -1,12 +1,11 @@
 import contextlib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.ck3 import Roster
-from engine.ck3.reading.armies import parse_army
+from engine.ck3 import Roster, battle, parse_army
 from tests.engine.ck3.samples import NEW, OLD, regiment
 
 
@@ -45,13 +44,77 @@ def test_an_army_reads_the_same_however_it_is_typed(text):
         ("6 knights 14 prowess 200 levies", "6 knights prowess 14, 200 levies"),
         (
             "1 knight prowess 30, 2 knights prowess 8.5",
-            "1 knights prowess 30, 2 knights prowess 8.5",
+            "1 knight prowess 30, 2 knights prowess 8.5",
         ),
         ("300 stacks of bowmen", "300 Bowmen"),
+        ("5 spears, 5 heavy horse", "5 Pikemen, 5 Armored Horsemen"),
+        ("1 heavy horsemen, 2 heavy inf", "1 Armored Horsemen, 2 Armored Footmen"),
+        ("3 xbows, 4 champions", "3 Crossbowmen, 4 knights prowess 10"),
+        ("2x5 huscarls", "10 Huscarls"),
+        ("5 huscarls +30%/+20%, 2 huscarls", "5 Huscarls +30%/+20%, 2 Huscarls"),
+        ("5 huscarls (+30% damage, +20% toughness)", "5 Huscarls +30%/+20%"),
+        ("5 huscarls −10%", "5 Huscarls -10%/-10%"),
+        ("5 huscarls at 52/31", "5 Huscarls at 52/31"),
+        ("huscarls 430/500, 5 bowmen 480/500", "430 men of Huscarls, 480 men of Bowmen"),
+        ("knights 22 18 15 2000 levies", "3 knights prowess 22 18 15, 2,000 levies"),
+        ("knights 22, 18 and 15, 5 bowmen", "3 knights prowess 22 18 15, 5 Bowmen"),
+        ("knights 6, 5 bowmen", "6 knights prowess 10, 5 Bowmen"),
+        ("6 knights 14", "6 knights prowess 14"),
+        ("effectiveness 175%, 2 knights", "2 knights prowess 10 at 175%"),
+        ("2 knights effectiveness +75%", "2 knights prowess 10 at 175%"),
+        (
+            "2 knights effectiveness 110%, 1 knight effectiveness 185%",
+            "2 knights prowess 10 at 110%, 1 knight prowess 10 at 185%",
+        ),
+        ("commander 18, 1 levy", "1 levy, commander 18"),
+        ("1 bowmen, 2500 levies arriving on day 8", "1 Bowmen, 2,500 levies on day 8"),
+        ("1 archers, archer accolade 2, barracks 4", "1 Bowmen, Archer accolade 2, Barracks 4"),
     ],
 )
 def test_names_and_counts(text, read):
     assert str(parse_army(NEW, text)) == read
+
+
+@pytest.mark.parametrize(
+    "window",
+    [
+        "Levies: 1,204; Bowmen: 200; Pikemen: 100; Knights: 5",
+        "Levies 1204 Bowmen 200 Pikemen 100 Knights 5",
+        (
+            "Total Soldiers: 1,509/1,700\r\nLevies: 1,204/1,300\r\nMen-at-Arms: 300\r\n"
+            "Bowmen\r\n200/300\r\nPikemen\r\n100\r\nChampions: 5"
+        ),
+    ],
+)
+def test_the_games_window_counts_men(window):
+    army = parse_army(NEW, window)
+    assert [group.men for group in army.groups] == [1204, 200, 100, 5]
+    assert "are men here" in army.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("100 pikemen", "10,000 men. For men, write “100 men of Pikemen”"),
+        ("knights 22", "“1 knight prowess 22”"),
+        ("5 bowmen, 1 onager, 2 trebuchets", "do not fight: 1 onager and 2 trebuchets"),
+        ("Total: 900; Levies: 300", "“Total: 900”, as 300 are listed"),
+        ("1 levy, 5 bowmen and 2 pikemen on day 8", "A day is for one item"),
+    ],
+)
+def test_another_plausible_reading_is_offered(text, note):
+    [given] = parse_army(NEW, text).notes
+    assert note in given
+
+
+def test_a_plain_army_has_no_notes():
+    assert not parse_army(NEW, "12 huscarls, bowmen: 8, 2000 levies, knights 12 9").notes
+
+
+def test_a_hint_names_the_common_regiment():
+    with pytest.raises(InputError) as raised:
+        parse_army(NEW, "5 light horsmen")
+    assert parse_army(NEW, f"5 {raised.value.correction[1]}") == parse_army(NEW, "5 light cav")
 
 
 def test_a_mods_names_may_hold_digits_and_joining_words():
@@ -72,7 +135,7 @@ def test_a_mods_names_may_hold_digits_and_joining_words():
         ("-5 bowmen", "-5"),
         ("bowmen -5", "-5"),
         ("2.5 levies", "not a whole number"),
-        ("5 bowmen prowess 12", "6 knights prowess 14"),
+        ("5 bowmen prowess 12", "only knights"),
         ("2 order knights prowess 12", "only knights"),
         ("2 knights prowess 101", "0 to 100"),
         ("2 knights prowess -5", "6 knights prowess 14"),
@@ -80,7 +143,23 @@ def test_a_mods_names_may_hold_digits_and_joining_words():
         ("0 levies", "at least one man"),
         ("", "at least one man"),
         ("1000001 levies", "at most 1,000,000"),
-        (",".join(f"1 knight prowess {n}" for n in range(41)), "40 kinds"),
+        (",".join(f"1 knight prowess {n}" for n in range(61)), "60 kinds"),
+        ("5 cav", "could be Light Horsemen or Armored Horsemen"),
+        ("5 infantry", "could be Light Footmen or Armored Footmen"),
+        ("5 huscarls 52/31", "“5 Huscarls at 52/31”"),
+        ("4 huscarls 430/500", "men present"),
+        ("5 huscarls +30/+20", "“[+]30%/[+]20%”"),
+        ("5 huscarls +30%/+20% at 52/31", "Keep one"),
+        ("5 huscarls on day 3 on day 4, 1 levy", "both"),
+        ("5 elite huscarls", "“elite”"),
+        ("4 knights 22 18 15", "of 3 knights"),
+        ("5 huscarls, effectiveness 150%", "no knights"),
+        ("5 huscarls, commander", "martial skill"),
+        ("5 huscarls, commander 5, commander 6", "one commander"),
+        ("2000 levies on day 8", "on day 1"),
+        ("5 huscarls, barracks 9", "1 to 8"),
+        ("Levies: 300; Men-at-Arms: 200", "Which men-at-arms"),
+        ("1 levy," * 900, "6,000 characters"),
     ],
 )
 def test_a_mistake_is_named(text, message):
@@ -100,3 +179,35 @@ WORDS = ["5", "2,000", "1.5k", "x", "knights", "prowess", "levies", "men", "of",
 def test_any_text_is_an_army_or_a_mistake(text):
     with contextlib.suppress(InputError):
         assert 1 <= parse_army(NEW, text).men <= 1_000_000
+
+
+ITEMS = ["3 huscarls", "bowmen 2", "pikemen 150/200", "400 levies", "knights 12 9", "1 knight"]
+MEANINGFUL = [
+    *("+30%/+20%", "+10%", "at 52/31", "on day 3", "prowess 20", "at 150%", "effectiveness 150%"),
+    *("commander 9", "barracks 4", "stables 2", "only the strong", "hirds", "norse", "1 onager"),
+    *("counters +25%", "upkeep -10%", "heavy cavalry +10%", "2 crossbowmen", "7", "50/100"),
+    *("elite", "hills", "winter", "not", "half", "-2"),
+]
+
+
+@settings(max_examples=250, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(ITEMS), min_size=1, max_size=3, unique=True), st.data())
+def test_a_word_with_a_meaning_is_counted_or_named_or_refused(items, data):
+    def fought(text):
+        result = battle(NEW, text, "2 light footmen, 1 light horsemen, 100 levies", rolls=False)
+        sides = result.attacker, result.defender
+        return [(side.army.men, side.dead, side.fighting) for side in sides], result.notes
+
+    words = " , ".join(items).split()
+    at = data.draw(st.integers(0, len(words)))
+    word = data.draw(st.sampled_from([*MEANINGFUL, *(f", {each} ," for each in MEANINGFUL)]))
+    before = fought(" ".join(words))
+    with contextlib.suppress(InputError):
+        assert fought(" ".join([*words[:at], word, *words[at:]])) != before
+
+
+@given(st.lists(st.sampled_from([*ITEMS, *MEANINGFUL[:9]]), min_size=1, max_size=6))
+def test_an_army_as_it_is_shown_reads_as_the_same_army(parts):
+    with contextlib.suppress(InputError):
+        army = parse_army(NEW, ", ".join(parts))
+        assert str(parse_army(NEW, str(army))) == str(army)

@@ -84,7 +84,7 @@ def test_every_chart_is_a_picture_with_words_for_it():
         "War Elephants": strip_chart(rank(NEW)),
         "Kataphraktoi, Varangian Veterans": scatter_chart(rank(NEW)),
         "Attacker 500 to 383": battle_chart(battle(NEW, "500 levies", "300 levies", rolls=False)),
-        "top 2 regiments": tournament_chart(tournament(NEW, of_type="horse archers")),
+        "top 4 regiments": tournament_chart(tournament(NEW, of_type="horse archers")),
     }
     for words, chart in charts.items():
         assert words in chart.alt

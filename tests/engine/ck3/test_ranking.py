@@ -4,8 +4,7 @@ import pytest
 
 from engine import InputError
 from engine.ck3 import Era, Measure, Per, Roster, Terrain, Winter, compare, import_roster, rank
-from engine.ck3.names import find_regiment
-from tests.engine.ck3.samples import NEW, OLD, WIKI, regiment
+from tests.engine.ck3.samples import NEW, OLD, WIKI, find_regiment, regiment
 
 wiki = import_roster(WIKI).roster
 
@@ -97,11 +96,18 @@ def test_who_is_ranked():
     def names(**options):
         return {place.regiment.name for place in rank(NEW, **options).places}
 
-    assert {"Samurai", "Bandits", "Order Knights"} <= names(era=None) - names(era=Era.LATE_MEDIEVAL)
+    assert {"Condottieri", "Bandits", "Order Knights"} <= names(era=None) - names(
+        era=Era.LATE_MEDIEVAL
+    )
     assert "Levies" not in names(era=None)
     assert "Crossbowmen" in names(era=Era.HIGH_MEDIEVAL) - names(era=Era.EARLY_MEDIEVAL)
     assert {"Bowmen", "War Elephants"} <= names() - names(cultural=True)
-    assert names(of_type="Horse Archers") == {"Horse Archers", "Mangudai"}
+    assert names(of_type="Horse Archers") == {
+        "Horse Archers",
+        "Mangudai",
+        "Emishi Riders",
+        "Mounted Samurai",
+    }
     assert names(of_type="skirmishers") == names(of_type="light inf")
     unpriced = {each.name for each in rank(NEW, era=None, per=Per.GOLD).unpriced}
     assert unpriced == {"Horde Riders", "Pikemen Militia", "Warrior Monks"}
@@ -136,7 +142,7 @@ def test_a_comparison_ranks_both_in_the_first_era_that_has_them():
     assert [p.places[Measure.POWER, Per.REGIMENT].rank for p in comparison.profiles] == [1, 2]
     assert comparison.profiles[0].countered_by == ("pikemen",)
     assert comparison.duel.draws == 1  # on plains, both have 155 damage and 60 toughness
-    assert compare(NEW, "samurai", era=Era.HIGH_MEDIEVAL).era is None
+    assert compare(NEW, "condottieri", era=Era.HIGH_MEDIEVAL).era is None
     assert not compare(NEW, "levies", "bowmen").profiles[0].places
 
 

@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import combinations_with_replacement
 
 import pytest
@@ -17,6 +18,8 @@ TRIBAL = [each for each in NEW.men_at_arms if each.era == "tribal"]
 def small_roster(rng, open_to_all, cultural):
     free = [each for each in TRIBAL if not each.traditions and set(each.innovations) <= COMMON]
     locked = [each for each in TRIBAL if each.traditions]
+    # Traditions of their own, which do nothing but unlock them.
+    locked = [replace(r, traditions=(f"Way of {r.id}",), requires="") for r in locked if r.upkeep]
     chosen = [*rng.sample(free, open_to_all), *rng.sample(locked, cultural)]
     chosen[0] = replace(chosen[0], max_regiments=1)
     return Roster("1.21", tuple(chosen))
@@ -35,6 +38,9 @@ def legal_armies(roster, traditions, budget, slots, size, price=lambda each: eac
             ):
                 armies.add(tuple(sum(n for at, n in picks if at == i) for i in range(len(pool))))
     return [[(r, n * r.stack) for r, n in zip(pool, army, strict=True) if n] for army in armies]
+
+
+by_power = partial(recommend, focus="power")
 
 
 def names(plan):
@@ -89,7 +95,7 @@ def test_the_plan_and_the_next_tradition_match_brute_force(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_army_against_an_enemy_matches_brute_force(seed, searched, monkeypatch):
     if searched:
-        monkeypatch.setattr("engine.ck3.recruiting.advice.ALL_UP_TO", 0)
+        monkeypatch.setattr("engine.ck3.recruiting.judges.ALL_UP_TO", 0)
     rng = random.Random(seed)
     roster, terrain, defending = small_roster(rng, 3, 2), rng.choice(list(Terrain)), bool(seed % 2)
     enemy = f"3 {roster.regiments[1].name}, 1 {roster.regiments[4].name}, 200 levies"
@@ -125,14 +131,15 @@ def test_the_army_against_an_enemy_matches_brute_force(seed, searched, monkeypat
 def test_a_search_of_the_whole_game_stays_legal(seed):
     rng = random.Random(seed)
     era, held = list(Era)[seed], {"Coastal Warriors", *rng.sample(NEW.traditions, 2)}
-    advice = recommend(NEW, 40, era=era, traditions=", ".join(held), enemy=random_army(rng))
+    enemy = random_army(rng) if seed % 2 else None
+    advice = recommend(NEW, 40, era=era, traditions=", ".join(held), enemy=enemy)
     assert (advice.slots, advice.size) == (4 + seed, [5, 8, 12, 17][seed])
     more = advice.next_tradition
     for plan, traditions, innovations in [
         (advice.plan, held, COMMON),
         *([(more.plan, {*held, more.traditions[0]}, {*COMMON, *more.innovations})] if more else []),
     ]:
-        assert sum(s.regiment.upkeep * s.stacks for s in plan.slots) * (1 + 0.15 * seed) < 40 + 1e-6
+        assert plan.price < 40 + 1e-6
         assert len(plan.slots) <= advice.slots
         for each in (slot.regiment for slot in plan.slots):
             assert plain.ERAS.index(each.era) <= seed
@@ -141,28 +148,29 @@ def test_a_search_of_the_whole_game_stays_legal(seed):
 
 
 def test_pikemen_answer_heavy_cavalry():
-    assert "Pikemen" not in names(recommend(NEW, 6).plan)
+    assert "Pikemen" not in names(by_power(NEW, 6).plan)
     against = recommend(NEW, 6, enemy="4 armored horsemen").plan
     assert against.slots[0].regiment.name == "Pikemen"
     assert against.verdict.wins > 900
 
 
 def test_regional_innovations_are_never_assumed():
-    assert names(recommend(NEW, 1000).plan) == {"Armored Footmen"}
-    assert names(recommend(NEW, 1000, innovations="elephantry").plan) == {"War Elephants"}
+    assert names(by_power(NEW, 1000).plan) == {"Armored Footmen"}
+    assert names(by_power(NEW, 1000, innovations="elephantry").plan) == {"War Elephants"}
     late = {"era": Era.LATE_MEDIEVAL}
-    alone = recommend(NEW, 1000, traditions="chanson de geste", **late)
+    alone = by_power(NEW, 1000, traditions="chanson de geste", **late)
     assert names(alone.plan) == {"Armored Horsemen"}
     assert alone.out_of_reach == ("Gendarmes also need Valets",)
-    both = recommend(NEW, 1000, traditions="chanson de geste", innovations="Valets", **late)
+    both = by_power(NEW, 1000, traditions="chanson de geste", innovations="Valets", **late)
     assert names(both.plan) == {"Gendarmes"}
-    hint = recommend(NEW, 1000, **late).next_tradition
+    french = Roster("1.21", tuple(r for r in NEW.regiments if r.id in {"gendarme", "bowmen"}))
+    hint = by_power(french, 1000, **late).next_tradition
     assert (hint.traditions, hint.innovations) == (("Chanson de Geste",), ("Valets",))
 
 
 def test_a_regiment_limit_is_kept():
     def veterans(roster):
-        plan = recommend(roster, 1000, traditions="coastal warriors").plan
+        plan = by_power(roster, 1000, traditions="coastal warriors").plan
         return sum(slot.regiment.name == "Varangian Veterans" for slot in plan.slots)
 
     assert (veterans(NEW), veterans(OLD)) == (1, 4)
@@ -196,7 +204,12 @@ def test_traditions_as_players_list_them():
         (5, {"traditions": "huscarls"}, "Huscarls are a regiment.*Hirds or Coastal Warriors"),
         (5, {"traditions": "elephantry"}, "under innovations"),
         (5, {"innovations": "hirds"}, "under traditions"),
-        (5, {"alongside": "100 levies"}, "name an enemy"),
+        (5, {"alongside": "100 levies", "focus": "power"}, "name an enemy"),
+        (5, {"culture": "nors e ish"}, "culture"),
+        (5, {"ban": "all of them"}, "Ban: "),
+        (5, {"allow": "onagers"}, "Allow: Onagers are for sieges"),
+        (5, {"allow": "bandits"}, "never be recruited"),
+        (5, {"advantage": 300}, "Advantage runs"),
         (5, {"enemy": "3 dragons"}, "Enemy: .*dragons"),
     ],
 )

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from engine import InputError
 from engine.ck3 import Era, import_roster
-from engine.ck3.names import find_regiment
 from engine.ck3.regiments import Stats
-from tests.engine.ck3.samples import NEW, OLD, WIKI
+from tests.engine.ck3.samples import NEW, OLD, WIKI, find_regiment
 
 ROWS = list(csv.reader(WIKI.decode().splitlines()))
 HEAD = "name,type,size,damage,toughness"
@@ -81,7 +80,7 @@ def test_a_mods_own_regiments_extend_a_patch():
 
 def test_an_empty_era_is_pointed_out():
     imported = import_roster(f"{HEAD},era\nBowmen,,,25,10,\nPikemen,,,22,24,tribal".encode())
-    assert imported.notes[-1].endswith("never recommended: Bowmen.")
+    assert imported.notes[-1].endswith("“allow”: Bowmen.")
 
 
 def test_an_empty_column_is_filled_but_a_dash_means_nothing():
@@ -95,6 +94,15 @@ def test_an_empty_column_is_filled_but_a_dash_means_nothing():
 def test_a_patch_with_dots_does_not_unsettle_decimal_commas():
     table = "name;damage;toughness;cost;upkeep;patch\nBowmen;25;10;20,5;1,375;1.21.0"
     assert import_roster(table.encode()).roster.regiments[0].upkeep == 1.375
+
+
+@pytest.mark.parametrize(
+    "row", ["Total,,200,47,34", ",,men,per soldier,per soldier", ",,,47,34", "Cavalry,,,,"]
+)
+def test_a_total_or_a_row_of_units_is_skipped_and_named(row):
+    imported = import_roster(f"{HEAD}\nBowmen,,,25,10\n{row}\nPikemen,,,22,24".encode())
+    assert [each.name for each in imported.roster.regiments] == ["Bowmen", "Pikemen"]
+    assert imported.skipped[0].startswith("Rows that are not regiments: 3 (")
 
 
 def test_the_patch_decides_the_rules():
@@ -122,8 +130,8 @@ def test_the_patch_decides_the_rules():
         (f"{HEAD},patch\nBowmen,,,5,10,1.14\nPikemen,,,5,10,1.21", "different patches"),
         ("name,damage\nBowmen,5", "no column for toughness"),
         ("name,,,,,\nBowmen,1,2,3,4,5", "which columns hold the stats"),
-        (f"{HEAD}\nLevies,levy,,10,10", "1 to 500"),
-        (HEAD + "\nBowmen,,,5,10" * 600, "more than 501 rows"),
+        (f"{HEAD}\nLevies,levy,,10,10", "1 to 1,000"),
+        (HEAD + "\nBowmen,,,5,10" * 1100, "more than 1,001 rows"),
     ],
     ids=lambda value: str(value)[-30:],
 )

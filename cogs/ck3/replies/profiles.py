@@ -1,16 +1,25 @@
 """The reply for `/ck3 regiment`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from itertools import zip_longest
 
 from bot.reply import Reply, bullets, section, table
-from cogs.ck3 import words
-from cogs.ck3.options import Data
-from engine.ck3 import Battle, Comparison, Measure, Per, Regiment, Terrain
-from engine.ck3.profiles import RANKINGS, Profile
-from engine.ck3.regiments import STATS, Stats
-from engine.ck3.rules import spoken
-from engine.common.charts import shorten
+from cogs.ck3.replies import words
+from cogs.ck3.storage import Data
+from engine.ck3 import (
+    Battle,
+    Comparison,
+    Era,
+    Measure,
+    Per,
+    Profile,
+    Regiment,
+    Stats,
+    Terrain,
+    spoken,
+)
+from engine.common.formatting import shorten
 
 _FIGURES: dict[str, Callable[[Profile], float | None]] = {
     "Stack": lambda profile: profile.regiment.stack,
@@ -21,31 +30,36 @@ _FIGURES: dict[str, Callable[[Profile], float | None]] = {
     "Power": lambda profile: profile.power,
     "Cost": lambda profile: profile.regiment.cost,
     "Upkeep": lambda profile: profile.upkeep,
-    "Provisions": lambda profile: profile.regiment.provisions,
+    "Provision": lambda profile: profile.regiment.provisions,
 }
-_COLUMN = 11
+_KEY_FIGURES = ("Stack", "Damage", "Toughness", "Power", "Upkeep")
+_COLUMN = 9
 
 
-def profile_reply(comparison: Comparison, data: Data, terrain: Terrain | None) -> Reply:
+def profile_reply(comparison: Comparison, data: Data, *, terrain: Terrain | None) -> Reply:
     profiles, duel = comparison.profiles, comparison.duel
     header = _header(profiles) if len(profiles) > 1 else []
     figures = [[label, *(words.figure(of(p)) for p in profiles)] for label, of in _FIGURES.items()]
+    rankings = dict.fromkeys(ranking for profile in profiles for ranking in profile.places)
     ranks = [
         [
-            by.capitalize() if per == Per.REGIMENT else f"Power/{per[:4]}",
+            by.capitalize() if per == Per.REGIMENT else f"…per {per[:4]}",
             *(
                 words.position(p.places[by, per]) if (by, per) in p.places else "–"
                 for p in profiles
             ),
         ]
-        for by, per in RANKINGS
+        for by, per in sorted(rankings, key=lambda each: list(Measure).index(each[0]))
     ]
-    ranked = any(profile.places for profile in profiles)
     return Reply(
         _duel(duel) if duel else " ".join(_summary(p) for p in profiles),
         [
-            table([*header, *figures]),
-            section(f"Rank among {comparison.ranked}", table([*header, *ranks]) * ranked),
+            table([*header, *(row for row in figures if row[0] in _KEY_FIGURES or not header)]),
+            words.lines(*(words.line(p.regiment.name, _role(p)) for p in profiles)),
+        ],
+        details=[
+            table([*header, *figures]) if header else "",
+            section(f"Rank among {comparison.ranked}", table([*header, *ranks]) if ranks else ""),
             *(section(each.regiment.name, bullets(_details(each))) for each in profiles),
         ],
         footer=words.setting(
@@ -56,6 +70,10 @@ def profile_reply(comparison: Comparison, data: Data, terrain: Terrain | None) -
             terrain=terrain,
             upkeep=True,
         ),
+        controls=[
+            words.menu("terrain", [None, *Terrain], terrain),
+            words.menu("era", [*Era, "any"], comparison.era or "any"),
+        ],
     )
 
 
@@ -70,7 +88,11 @@ def _summary(profile: Profile) -> str:
     return (
         f"{profile.regiment.name}: {profile.stats.damage:g} damage and "
         f"{profile.stats.toughness:g} toughness"
-        + (f", {'joint ' * place.tied}number {place.rank} on power." if place else ".")
+        + (
+            f", {'joint number' if place.tied else 'number'} {place.rank} on power."
+            if place
+            else "."
+        )
     )
 
 
@@ -84,6 +106,12 @@ def _duel(duel: Battle) -> str:
     )
 
 
+def _role(profile: Profile) -> str:
+    regiment = profile.regiment
+    countered = ", ".join(map(spoken, regiment.counters)) or "nothing"
+    return f"{spoken(regiment.type)}; counter {countered}; {regiment.unlock}"
+
+
 def _details(profile: Profile) -> list[str]:
     regiment = profile.regiment
     counters = (
@@ -92,6 +120,8 @@ def _details(profile: Profile) -> list[str]:
     )
     since = f", from the {spoken(regiment.era)} era" if regiment.era else ""
     limit = f"; regiment limit {regiment.max_regiments}" if regiment.max_regiments else ""
+    if regiment.barred_to:
+        limit += f"; barred to {', '.join(regiment.barred_to)}"
     return [
         f"Type: {spoken(regiment.type)}",
         f"Unlock: {regiment.unlock}{since}{limit}",
@@ -109,5 +139,5 @@ def _bonuses(regiment: Regiment) -> list[str]:
     return [
         f"{', '.join(where).capitalize()}: {', '.join(changes)}".replace("-", "−")
         for bonus, where in places.items()
-        if (changes := [f"{by:+g} {stat}" for stat in STATS if (by := getattr(bonus, stat))])
+        if (changes := [f"{by:+g} {stat}" for stat, by in asdict(bonus).items() if by])
     ]

@@ -1,0 +1,94 @@
+"""Suggestions from the data picked so far. None cuts or changes what was typed before it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+from bot.call import Call
+from bot.commands import Completer, closed
+from cogs.ck3.storage import TABLES, terms_of
+from engine.ck3 import PATCHES, built_in, vocabulary
+from engine.common.counted_lists import ListReader
+from engine.common.folding import fold
+from engine.common.names import NameIndex, suggest
+
+_LIST = ListReader(separators=",;/\n")
+_patch_terms: dict[str, tuple[str, ...]] = {}
+
+
+def completing(*options: str) -> dict[str, Completer]:
+    """Autocomplete for `data` and these options."""
+    return {option: _COMPLETERS[option] for option in ("data", *options)}
+
+
+@closed
+async def stored_tables(call: Call, typed: str) -> list[str]:
+    return suggest(typed, await call.server_shelf(TABLES).names())
+
+
+def terms_of_patch(patch: str) -> tuple[str, ...]:
+    roster = built_in(patch)
+    others = (f"{what}:{name}" for what, names in vocabulary(roster).items() for name in names)
+    return (*terms_of(roster), *others)
+
+
+async def _data(call: Call, typed: str) -> list[str]:
+    return suggest(typed, [*PATCHES, *await call.server_shelf(TABLES).names()])
+
+
+async def _names(call: Call, *kinds: str) -> NameIndex[None]:
+    picked = " ".join(str(call.interaction.namespace.data or PATCHES[0]).split()).casefold()
+    patch = picked if picked in PATCHES else PATCHES[0]
+    if patch not in _patch_terms:
+        _patch_terms[patch] = await call.compute(partial(terms_of_patch, patch), quick=True)
+    stored = {} if picked in PATCHES else await call.server_shelf(TABLES).terms()
+    own = next((terms for name, terms in stored.items() if name.casefold() == picked), ())
+    return _index(own, patch, kinds)
+
+
+@lru_cache(maxsize=64)
+def _index(own: tuple[str, ...], patch: str, kinds: Sequence[str]) -> NameIndex[None]:
+    """A table has only its own regiments, but the game's cultures and buildings too."""
+    replaced = ("regiment:", "type:") if own else ()
+    terms = [*own, *(term for term in _patch_terms[patch] if not term.startswith(replaced))]
+    pairs = [term.split(":", 1) for term in terms]
+    names = (name for kind in kinds for what, name in pairs if what == kind)
+    return NameIndex(dict.fromkeys(names), kinds[0])
+
+
+def _one(kind: str) -> Completer:
+    async def complete(call: Call, typed: str) -> list[str]:
+        return (await _names(call, kind)).suggest(typed)
+
+    return complete
+
+
+def _list_of(*kinds: str) -> Completer:
+    """Finish the last name, with those that start as it does, word for word."""
+
+    async def complete(call: Call, typed: str) -> list[str]:
+        names = await _names(call, *kinds)
+        before, last = _LIST.split_last(typed, names)
+        if not last and not re.search(r"(?:^|[,;]|^\d+|[,;] ?\d+ )\s*$", typed):
+            return []
+        return [before + name for name in names.suggest(last) if _continues(name, last)]
+
+    return complete
+
+
+def _continues(name: str, typed: str) -> bool:
+    words = fold(name).split()
+    return all(any(word.startswith(part) for word in words) for part in fold(typed).split())
+
+
+_COMPLETERS = {
+    "data": closed(_data),
+    "of_type": _one("type"),
+    "culture": _one("culture"),
+    **dict.fromkeys(["name", "versus"], _one("regiment")),
+    **dict.fromkeys(["attacker", "defender", "enemy", "alongside"], _list_of("regiment", "troops")),
+    **dict.fromkeys(["allow", "ban"], _list_of("regiment")),
+    "traditions": _list_of("tradition"),
+    "innovations": _list_of("innovation"),
+    "bonuses": _list_of("holding", "type"),
+}

@@ -1,0 +1,161 @@
+"""`/ck3 recommend`, and `/ck3 ruler`, which stores its answers to who you are."""
+
+from dataclasses import replace
+from functools import partial
+
+from discord import app_commands
+from discord.ext.commands import Cog
+
+from bot.call import Call
+from bot.commands import calculator, command
+from bot.reply import Reply
+from cogs.ck3.autocomplete import completing
+from cogs.ck3.commands import options
+from cogs.ck3.commands.asking import ask
+from cogs.ck3.replies.recruits import recommendation_reply
+from cogs.ck3.replies.rulers import ruler_reply
+from cogs.ck3.storage import CAMPAIGN_NAME, CAMPAIGNS, Campaign, find_campaign, find_data
+from engine import ck3
+from engine.ck3 import Era, Ruler
+
+_LISTS = ("culture", "traditions", "innovations", "bonuses", "allow", "ban", "alongside")
+_ruler_options = app_commands.describe(
+    **options.shared(f"government title {' '.join(_LISTS)} era slots size data")
+)
+
+
+class RecruitCommands(Cog):
+    @calculator(
+        example="/ck3 recommend budget:20 culture:norse bonuses:barracks 2",
+        complete=completing(*_LISTS, "enemy"),
+    )
+    @_ruler_options
+    @app_commands.describe(**options.shared("winter ruler"))
+    async def recommend(
+        self,
+        call: Call,
+        budget: float,
+        culture: options.Name = "",
+        government: options.Rule | None = None,
+        title: options.Rank | None = None,
+        era: options.OneEra | None = None,
+        traditions: options.Names = "",
+        innovations: options.Names = "",
+        bonuses: options.Names = "",
+        enemy: str | None = None,
+        terrain: options.Land | None = None,
+        alongside: str | None = None,
+        defending: bool | None = None,
+        advantage: options.Advantage = 0,
+        winter: options.Season = None,
+        allow: options.Names = "",
+        ban: options.Names = "",
+        slots: options.Slots | None = None,
+        size: options.Size | None = None,
+        focus: options.Focus | None = None,
+        per: options.PaidIn | None = None,
+        ruler: bool = True,
+        data: options.Name | None = None,
+    ) -> Reply:
+        """Find the army that wins most on your budget, and what beats it.
+
+        Args:
+            budget: A month's upkeep when raised, or provisions
+            enemy: An army to beat, such as 10 pikemen, 2000 levies
+            terrain: Where you will fight: plains unless you say
+            defending: Whether the enemy attacks you
+            advantage: Your lead from commanders, rivers and the like
+            focus: Add up this stat, in place of fighting battles
+            per: What the budget is in
+        """
+        campaign = await find_campaign(call, wanted=ruler)
+        stored = campaign or Campaign()
+        by_battle = enemy is not None or focus is None
+        question = partial(
+            ck3.recommend,
+            budget=budget,
+            per=per,
+            slots=slots or stored.slots,
+            size=size or stored.size,
+            focus=focus,
+            traditions=traditions,
+            innovations=innovations,
+            era=era or stored.era or Era.TRIBAL,
+            terrain=terrain,
+            winter=winter,
+            enemy=enemy,
+            alongside=alongside or (stored.alongside if by_battle else None),
+            defending=defending,
+            advantage=advantage,
+            government=government or "",
+            title=title or "",
+            culture=culture,
+            bonuses=bonuses,
+            allow=allow,
+            ban=ban,
+            ruler=stored.ruler,
+        )
+        reply = partial(recommendation_reply, budget=budget)
+        return await ask(call, question, reply, data, campaign)
+
+    @command(
+        example="/ck3 ruler culture:norse government:tribal title:king bonuses:war camps 2",
+        complete=completing(*_LISTS),
+        private=True,
+        saved=_LISTS,
+    )
+    @_ruler_options
+    async def ruler(
+        self,
+        call: Call,
+        culture: options.Name = "",
+        government: options.Rule | None = None,
+        title: options.Rank | None = None,
+        era: options.OneEra | None = None,
+        traditions: options.Names = "",
+        innovations: options.Names = "",
+        bonuses: options.Names = "",
+        alongside: options.Names = "",
+        allow: options.Names = "",
+        ban: options.Names = "",
+        slots: options.Slots | None = None,
+        size: options.Size | None = None,
+        data: options.Name = "",
+        clear: bool = False,
+    ) -> Reply:
+        """Store your ruler for later questions, change them, or see them.
+
+        Args:
+            clear: Forget what is stored first
+        """
+        shelf, stored = call.own_shelf(CAMPAIGNS), await find_campaign(call)
+        typed = Ruler(
+            government=government or "",
+            title=title or "",
+            culture=culture,
+            traditions=traditions,
+            innovations=innovations,
+            bonuses=bonuses,
+            allow=allow,
+            ban=ban,
+        )
+        before = stored if stored and not clear else Campaign()
+        campaign = replace(
+            before,
+            ruler=typed.over(before.ruler),
+            era=era or before.era,
+            slots=slots or before.slots,
+            size=size or before.size,
+            alongside=None if alongside.lower() == "none" else alongside or before.alongside,
+            data=data or before.data,
+        )
+        if campaign == Campaign():
+            if not stored:
+                return Reply("You have stored no ruler. Give a culture, a title or the like.")
+            await shelf.delete(CAMPAIGN_NAME)
+            return Reply("Forgot your ruler.")
+        found = await find_data(call, campaign.data)
+        reply = await call.compute(partial(ruler_reply, campaign, found))
+        if campaign != stored:
+            await shelf.put(CAMPAIGN_NAME, campaign)
+        return reply

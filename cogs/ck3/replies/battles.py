@@ -1,0 +1,161 @@
+"""The reply for `/ck3 battle`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from bot.reply import Change, Menu, Reply, plain, section, table
+from cogs.ck3.replies import words
+from cogs.ck3.storage import Data
+from engine import ck3
+from engine.ck3 import Battle, Crossing, Era, Fate, Terrain, Winter, spoken
+from engine.common.formatting import counted, number
+
+_MOST_DAY_ROWS = 20
+
+
+def battle_reply(battle: Battle, data: Data, *, swap: Change) -> Reply:
+    sides, rolled, conditions = (
+        (battle.attacker, battle.defender),
+        battle.battles > 1,
+        battle.conditions,
+    )
+    return Reply(
+        _odds(battle) if rolled else _outcome(battle),
+        [
+            words.lines(
+                words.army("Attacker", battle.attacker.army),
+                words.army("Defender", battle.defender.army),
+                words.line("Advantage", _advantage(battle)),
+                words.line("To be even", _shortfall(ck3.shortfall(data.roster, battle))),
+                *map(plain, battle.notes),
+            ),
+            _by_side({"Dead": [s.dead for s in sides], "Survivors": [s.survivors for s in sides]}),
+        ],
+        details=[
+            *_totals(battle),
+            section("The attacker's losses", _by_regiment(battle.attacker)),
+            section("The defender's losses", _by_regiment(battle.defender)),
+            section("Dead or routed, by day", _by_day(battle)),
+        ],
+        footer=words.setting(
+            data,
+            conditions.era,
+            f"width {battle.width:,}",
+            f"averages of {battle.battles:,} battles with seeded rolls" if rolled else "no rolls",
+            "nobody retreats by choice",
+            terrain=battle.terrain,
+            winter=conditions.winter,
+        ),
+        chart=partial(ck3.battle_chart, battle, assumed=words.setting(data, conditions.era)),
+        controls=[
+            swap,
+            words.menu("terrain", Terrain, battle.terrain),
+            words.menu("era", Era, conditions.era),
+            _weather_and_water(conditions.winter, conditions.crossing),
+        ],
+    )
+
+
+def _odds(battle: Battle) -> str:
+    if battle.stalemates == battle.battles:
+        return _outcome(battle)
+    attacker, defender = (
+        words.sampled(side.wins, battle.battles) for side in (battle.attacker, battle.defender)
+    )
+    if battle.attacker.wins >= battle.defender.wins:
+        return f"The attacker wins {attacker} of the time, and the defender {defender}."
+    return f"The defender wins {defender} of the time, and the attacker {attacker}."
+
+
+def _outcome(battle: Battle) -> str:
+    days = counted(round(battle.days), "day")
+    if battle.stalemates:
+        return f"A draw: both sides are still fighting after {days}."
+    if battle.draws:
+        return f"A draw: both sides break after {days}."
+    name, winner, loser = "attacker", battle.attacker, battle.defender
+    if loser.wins:
+        name, winner, loser = "defender", loser, winner
+    wipe = " The loser is wiped out." if loser.wiped_out else ""
+    return f"The {name} wins in {days}, with {words.men(winner.fighting)} still fighting.{wipe}"
+
+
+def _advantage(battle: Battle) -> str:
+    if not battle.advantages:
+        return ""
+    lead = sum(battle.advantages.values())
+    sign, side = (1, "attacker") if lead >= 0 else (-1, "defender")
+    causes = ", ".join(f"{cause} {sign * points:+g}" for cause, points in battle.advantages.items())
+    return f"{number(abs(lead))} to the {side} ({causes.replace('-', '−')})"
+
+
+def _shortfall(short: ck3.Shortfall | None) -> str:
+    if short is None:
+        return ""
+    side = "attacker" if short.attacker else "defender"
+    needs = [f"{short.advantage} more advantage"] if short.advantage else []
+    if short.levies:
+        needs.append(counted(short.levies, "more levy", "more levies"))
+    if not needs:
+        return f"no advantage or levies within the limits would save the {side}"
+    return f"the {side} needs {' or '.join(needs)}"
+
+
+def _by_side(rows: dict[str, Sequence[float]]) -> str:
+    figures = ([label, *(f"{each:,.0f}" for each in pair)] for label, pair in rows.items())
+    return table([["", "Attacker", "Defender"], *figures])
+
+
+def _totals(battle: Battle) -> Iterator[str]:
+    sides = battle.attacker, battle.defender
+    rows: dict[str, Sequence[float]] = {}
+    if battle.battles > 1:
+        draws = f" {battle.draws:,} of them were drawn." if battle.draws else ""
+        days = counted(round(battle.days), "day")
+        yield f"The {battle.battles:,} battles last {days} on average.{draws}"
+        rows = {"Wins": [s.wins for s in sides], "Wiped out": [s.wiped_out for s in sides]}
+    rows |= {
+        "Men": [side.army.men for side in sides],
+        "Dead": [side.dead for side in sides],
+        "(pursued)": [side.pursued for side in sides],
+        "Routed": [side.routed for side in sides],
+        "Fighting": [side.fighting for side in sides],
+    }
+    yield _by_side(rows)
+
+
+def _by_regiment(fate: Fate) -> str:
+    """The knights share one row."""
+    rows: dict[str, list[tuple[float, float]]] = {}
+    for group, dead, routed in fate.losses:
+        name = group.regiment.name if group.prowess is None else "Knights"
+        rows.setdefault(name, []).append((dead, routed))
+    sums = {
+        name: [sum(column) for column in zip(*each, strict=True)] for name, each in rows.items()
+    }
+    figures = ([name, *(number(n, 1 if n < 10 else 0) for n in row)] for name, row in sums.items())
+    return table([["", "Dead", "Routed"], *figures])
+
+
+def _by_day(battle: Battle) -> str:
+    days, last = len(battle.attacker.fallen_by_day), int(battle.charted_days[-1])
+    span = -(-last // _MOST_DAY_ROWS)
+    starts = range(0, last, span)
+    rows: list[Sequence[str]] = [["Day", "Attacker", "Defender"]]
+    for first, end in zip(starts, [*starts[1:], days], strict=True):
+        lost = (side.fallen_by_day[first:end].sum() for side in (battle.attacker, battle.defender))
+        label = str(end) if end == first + 1 else f"{first + 1}–{end}"
+        rows.append([label, *(f"{each:,.0f}" for each in lost)])
+    return table(rows)
+
+
+def _weather_and_water(winter: Winter | None, crossing: Crossing | None) -> Menu:
+    """Each entry switches one thing on, or off again."""
+    changes = [
+        Change(f"No {spoken(each)}", {option: None})
+        if each == present
+        else Change(spoken(each).capitalize(), {option: each.name.lower()})
+        for option, kind, present in (("winter", Winter, winter), ("crossing", Crossing, crossing))
+        for each in kind
+    ]
+    return Menu("Winter and crossing", changes)

@@ -1,0 +1,110 @@
+"""Replies for `/ck3 rank` and `/ck3 chart`."""
+
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from bot.reply import Change, Menu, Reply, facts, plain, section
+from cogs.ck3.replies import words
+from cogs.ck3.storage import Data
+from engine.ck3 import Era, Measure, Per, Ranking, Terrain, scatter_chart, spoken, strip_chart
+from engine.common.formatting import shorten
+
+_MOST_ROWS = 100
+_MOST_LABELS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """The options that both commands take."""
+
+    by: str
+    per: str
+    era: str | None
+    of_type: str | None
+    terrain: str | None
+    cultural: bool
+    top: int
+    data: str | None
+    bonuses: str | None = None
+    ruler: bool = True
+
+    def as_chart(self, kind: str) -> Change:
+        options: dict[str, Any] = asdict(self) | {"kind": kind, "top": min(self.top, _MOST_LABELS)}
+        options["type"] = options.pop("of_type")
+        given = {name: value for name, value in options.items() if value is not None}
+        return Change(f"{kind.capitalize()} chart", given, command="ck3 chart")
+
+
+def ranking_reply(query: Query, ranking: Ranking, data: Data) -> Reply:
+    leaders = ranking.top(query.top)
+    rows = [
+        f"`{words.position(place):>3}` **{plain(place.regiment.name)}** "
+        f"{words.figure(place.score)} · {plain(place.regiment.unlock)}"
+        for place in leaders[:_MOST_ROWS]
+    ]
+    if len(leaders) > _MOST_ROWS:
+        rows.append(f"{len(leaders) - _MOST_ROWS} more tie with the last.")
+    return Reply(
+        _lead(ranking),
+        ["\n".join(rows), words.counted_and_not(ranking.bonuses, ranking.notes)],
+        footer=_footer(data, query, ranking),
+        controls=[query.as_chart("strip"), query.as_chart("scatter"), *_menus(ranking)],
+    )
+
+
+def chart_reply(query: Query, kind: str, ranking: Ranking, data: Data) -> Reply:
+    assumed = facts(words.source(data), shorten(str(ranking.bonuses), 80))
+    answer, details, draw = _lead(ranking), [], strip_chart
+    if kind == "scatter":
+        unbeaten = words.names(place.regiment for place in ranking.frontier)
+        rows = (
+            f"- {plain(place.regiment.name)}: {words.figure(place.damage)} and "
+            f"{words.figure(place.toughness)} · {plain(place.regiment.unlock)}"
+            for place in ranking.frontier[:_MOST_LABELS]
+        )
+        details, draw = [section("Damage and toughness", *rows), plain(answer)], scatter_chart
+        answer = f"Nothing beats {unbeaten} on both damage and toughness {ranking.per.phrase}."
+    return Reply(
+        answer,
+        [words.counted_and_not(ranking.bonuses, ranking.notes)],
+        details=details,
+        footer=_footer(data, query, ranking),
+        chart=partial(draw, ranking, top=query.top, assumed=assumed),
+        controls=_menus(ranking),
+    )
+
+
+def _menus(ranking: Ranking) -> list[Menu]:
+    prices = [
+        Change(per.phrase.capitalize(), {"per": per.value}, selected=per == ranking.per)
+        for per in Per
+    ]
+    return [
+        words.menu("terrain", [None, *Terrain], ranking.terrain),
+        words.menu("era", [*Era, "any"], ranking.era or "any"),
+        Menu("Per", prices),
+    ]
+
+
+def _lead(ranking: Ranking) -> str:
+    first = ranking.top(1)
+    return (
+        f"{words.names(place.regiment for place in first)} {'tie' if first[0].tied else 'lead'} on "
+        f"{ranking.by} {ranking.per.phrase}, with {words.figure(first[0].score)}."
+    )
+
+
+def _footer(data: Data, query: Query, ranking: Ranking) -> str:
+    stat = "damage × toughness" if ranking.by == Measure.POWER else ranking.by
+    return words.setting(
+        data,
+        ranking.era,
+        "" if ranking.terrain else "no terrain",
+        f"{spoken(ranking.places[0].regiment.type)} only" if query.of_type else "",
+        f"{len(ranking.places)} {'cultural regiments' if query.cultural else 'regiments'}",
+        f"{ranking.by} is a soldier's {stat} × the men in a stack",
+        words.unpriced(ranking.unpriced),
+        terrain=ranking.terrain,
+        upkeep=ranking.per == Per.GOLD,
+    )

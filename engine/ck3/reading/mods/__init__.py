@@ -1,0 +1,1 @@
+"""A mod, or the game itself, from a zip of its scripts."""

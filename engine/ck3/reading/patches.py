@@ -1,0 +1,40 @@
+"""The regiments that are built in."""
+
+from functools import cache
+from importlib.resources import files
+
+from engine.ck3.effects import built_in_cultures, built_in_effects
+from engine.ck3.reading.spreadsheet import read_spreadsheet
+from engine.ck3.regiments import Regiment, Roster, effects_patch, version
+from engine.common.names import unknown
+
+PATCHES = ("1.21", "1.14")  # newest first
+# Most mods are for the patches between, which had today's regiments at the old prices.
+BASES = (*PATCHES, "1.18")
+
+
+def built_in(patch: str = PATCHES[0]) -> Roster:
+    """The regiments of patch `1.21` or `1.14`."""
+    if patch not in PATCHES:
+        raise unknown(patch, PATCHES, "patch")
+    return base(patch)
+
+
+@cache
+def base(patch: str) -> Roster:
+    table = files("engine.ck3").joinpath("data", f"regiments-{patch}.csv").read_bytes()
+    return Roster(patch, tuple(Regiment(**draft.given) for draft in read_spreadsheet(table).drafts))
+
+
+def nearest_bases(patch: str) -> tuple[str, ...]:
+    """The knights changed in 1.16, and the prices in 1.21."""
+    if version(patch) >= (1, 21):
+        return "1.21", "1.18", "1.14"
+    return ("1.18", "1.21", "1.14") if version(patch) >= (1, 16) else ("1.14", "1.18", "1.21")
+
+
+def warm_up() -> None:
+    for patch in PATCHES:
+        built_in(patch)
+        built_in_effects(effects_patch(patch))
+        built_in_cultures(effects_patch(patch))

@@ -1,0 +1,106 @@
+"""Purchases set against rivals: by estimate, by battles with no rolls, and by rolled battles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.ck3.armies import Army
+from engine.ck3.battles.advantage import lead
+from engine.ck3.battles.combat import Floats, Ints, Side, Site, Soldier, clash, commander_rolls
+from engine.ck3.battles.fights import ROLLED_BATTLES
+from engine.ck3.recruiting.estimate import log_odds
+from engine.ck3.recruiting.market import Market
+from engine.ck3.rules import Conditions
+
+_CELLS = 400_000  # groups × groups × battles fought at once: bounds memory
+
+
+class Armies(NamedTuple):
+    """Many armies under one command."""
+
+    soldiers: Sequence[Soldier]
+    men: Floats  # army × soldier
+    command: Army  # for its commander and bonuses
+
+    @classmethod
+    def bought(cls, market: Market, purchases: Ints) -> "Armies":
+        """Each purchase, with whoever fights alongside."""
+        allies = market.terms.alongside or Army(())
+        beside = np.tile([group.men for group in allies.groups], (len(purchases), 1))
+        men = np.hstack([purchases * market.stacks, beside]).astype(float)
+        return cls(market.soldiers, men, replace(allies, bonuses=market.realm.bonuses))
+
+    @classmethod
+    def one(cls, army: Army, conditions: Conditions) -> "Armies":
+        soldiers = [Soldier.of(group, conditions, army.bonuses) for group in army.groups]
+        return cls(soldiers, np.array([[group.men for group in army.groups]], dtype=float), army)
+
+    def side(self, armies: Ints, first: int) -> Side:
+        """These armies, one a battle, each with rows for just the soldiers that it fields."""
+        rows = np.argsort(self.men == 0, kind="stable")[:, : self.most_groups]
+        men = np.take_along_axis(self.men, rows, axis=1)[armies]
+        rows = rows if len(rows) == 1 else rows[armies]
+        return Side(np.ascontiguousarray(first + rows.T), np.ascontiguousarray(men.T))
+
+    @property
+    def most_groups(self) -> int:
+        return int((self.men > 0).sum(axis=1).max())
+
+
+@dataclass(frozen=True, slots=True)
+class Contest:
+    """The rivals to beat. Results are role × purchase × rival, and above zero for a win."""
+
+    rivals: Armies
+    defending: tuple[bool, ...]  # each role that the purchases fight in
+    advantage: float  # their lead from anything not named
+
+    def estimate(self, market: Market, purchases: Ints) -> Floats:
+        """The log of the odds in strength."""
+        own = Armies.bought(market, purchases)
+        site = self._site(market, own)
+        ours = np.pad(own.men, ((0, 0), (0, len(self.rivals.soldiers))))
+        theirs = np.pad(self.rivals.men, ((0, 0), (len(own.soldiers), 0)))
+        boost = site.boost(self._leads(market, own))
+        return np.asarray(log_odds(site, ours, theirs) + np.log(boost[0] / boost[1])[:, None, None])
+
+    def margins(self, market: Market, purchases: Ints) -> Floats:
+        """The share of the winner's men still fighting, with no rolls."""
+        return self._fight(market, purchases, rolled_times=0)[..., 0]
+
+    def rolled_wins(self, market: Market, purchase: Ints) -> tuple[Ints, int]:
+        """Its wins against each rival, and the battles with each: about 1,000 in all."""
+        roles = len(self._leads(market, Armies.bought(market, purchase[None])))
+        times = -(-ROLLED_BATTLES // (roles * len(self.rivals.men)))
+        won = self._fight(market, purchase[None], rolled_times=times) > 0
+        return won.sum(axis=(0, 1, 3)), roles * times
+
+    def _fight(self, market: Market, purchases: Ints, rolled_times: int) -> Floats:
+        # But for pursuit, which settles nothing, to defend is to attack with another lead.
+        own = Armies.bought(market, purchases)
+        site, leads = self._site(market, own), self._leads(market, own)
+        shape = (len(leads), len(purchases), len(self.rivals.men), rolled_times or 1)
+        role, ours, theirs, _ = np.indices(shape).reshape(len(shape), -1)
+        margins = np.zeros(len(role))
+        at_once = max(_CELLS // max(own.most_groups, self.rivals.most_groups) ** 2, 1)
+        for first in range(0, len(role), at_once):
+            now = slice(first, first + at_once)
+            sides = own.side(ours[now], 0), self.rivals.side(theirs[now], len(own.soldiers))
+            rolls = commander_rolls(first, len(role[now]), site.rules) if rolled_times else None
+            margins[now] = clash(site, *sides, lead=leads[role[now]], rolls=rolls).margin
+        return margins.reshape(shape)
+
+    def _site(self, market: Market, own: Armies) -> Site:
+        terms = market.terms
+        return Site([*own.soldiers, *self.rivals.soldiers], terms.conditions, terms.roster.rules)
+
+    def _leads(self, market: Market, own: Armies) -> Floats:
+        """The lead in each role. Roles with the same lead are one."""
+        ours, theirs, conditions = own.command, self.rivals.command, market.terms.conditions
+        leads = [
+            -lead(theirs, ours, conditions) if defends else lead(ours, theirs, conditions)
+            for defends in self.defending
+        ]
+        return np.unique(leads) + self.advantage

@@ -1,0 +1,219 @@
+"""A ruler as a player describes one, and what that means for prices, sizes and recruits."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+from engine import InputError
+from engine.ck3.bonuses import GOLD_UPKEEP, SLOTS, Bonus, Bonuses, size_modifiers
+from engine.ck3.effects import Effect, Source
+from engine.ck3.names import Names
+from engine.ck3.reading.bonuses import brought_along, read_bonuses
+from engine.ck3.regiments import Regiment, Roster
+from engine.ck3.rules import COMMON_INNOVATIONS, LEVY, Era, Government, Title, member, spoken, stem
+from engine.common.counted_lists import ListReader
+from engine.common.errors import locate_errors
+from engine.common.formatting import quoted
+
+NAME_LIST = ListReader(separators=",;/\n")
+# What a government pays in, and what that multiplies upkeep and the price of recruiting by.
+_CURRENCIES = {Government.TRIBAL: ("prestige", 0.7, 2), Government.WANUA: ("barter goods", 0.8, 1)}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ruler:
+    """In a player's words. Players store these, so fields may only be added."""
+
+    government: str = ""  # feudal, unless it says
+    title: str = ""  # a duke, unless it says
+    culture: str = ""
+    traditions: str = ""
+    innovations: str = ""
+    bonuses: str = ""
+    allow: str = ""
+    ban: str = ""
+
+    def over(self, stored: "Ruler | None") -> "Ruler":
+        """With whatever this one leaves empty taken from `stored`."""
+        given = {name: text for name, text in asdict(self).items() if text}
+        emptied = {name: "" for name, text in given.items() if stem(text) == "none"}
+        return replace(stored or self, **given | emptied)
+
+    def read(self, roster: Roster) -> "Realm":
+        return read_ruler(Names(roster), self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Realm:
+    """A ruler, read against one roster."""
+
+    government: Government
+    title: Title
+    cultures: tuple[str, ...]
+    traditions: tuple[Effect, ...]
+    innovations: tuple[Effect, ...]
+    government_effect: Effect
+    holdings: Bonuses  # buildings, accolades and plain percentages
+    allowed: frozenset[str]  # regiments, by name
+    banned: frozenset[str]
+
+    @cached_property
+    def own_bonuses(self) -> Bonuses:
+        """All but the government's, whose prices may not be in gold."""
+        culture = Bonuses(tuple(brought_along([*self.traditions, *self.innovations])))
+        return culture.joined(self.holdings)
+
+    @cached_property
+    def bonuses(self) -> Bonuses:
+        government = Bonuses(tuple(brought_along([self.government_effect])))
+        parts = government.joined(self.own_bonuses).parts
+        return Bonuses(parts if self.currency == "gold" else tuple(map(_not_in_gold, parts)))
+
+    @property
+    def currency(self) -> str:
+        return self._prices[0]
+
+    def upkeep(self, roster: Roster, regiment: Regiment, era: Era) -> float | None:
+        price = self.bonuses.upkeep(roster, regiment, era)
+        return None if price is None else price * self._prices[1]
+
+    def cost(self, regiment: Regiment) -> float | None:
+        price = self.bonuses.cost(regiment)
+        return None if price is None else price * self._prices[2]
+
+    def slots(self, roster: Roster, era: Era) -> int:
+        return max(roster.rules.slots(self.title, era) + round(self.bonuses.total(SLOTS)), 1)
+
+    def size(self, roster: Roster, era: Era, regiment: Regiment | None = None) -> int:
+        """The stacks that `regiment` holds, or that one with no bonus of its own does."""
+        modifiers = size_modifiers(regiment) if regiment else ["men_at_arms_limit"]
+        return max(roster.rules.size(era) + round(self.bonuses.total(*modifiers)), 1)
+
+    def lacks(self, regiment: Regiment, era: Era) -> list[str]:
+        """What stands between this ruler and the regiment, apart from `ban`."""
+        if not regiment.recruitable:
+            return ["a way to be recruited"]
+        if regiment.name in self.allowed:
+            return []
+        lacking = [
+            "another government" if bar == self.government else f"a culture without {bar}"
+            for bar in regiment.barred_to
+            if bar in self._held
+        ]
+        further = [regiment.requires] if regiment.requires else []
+        if self.government in regiment.granted_to:
+            return lacking + further
+        if regiment.era is None:
+            governments = [f"a {' or '.join(regiment.granted_to)} government"]
+            needs = governments + further if regiment.granted_to else further
+            return lacking + (needs or ["a special unlock"])
+        lacking += [name for name in regiment.innovations if name not in self._held]
+        if regiment.traditions and self._held.isdisjoint(regiment.traditions):
+            lacking.append(" or ".join(regiment.traditions))
+        if not regiment.exists_in(era):
+            lacking.append(f"the {spoken(regiment.era)} era")
+        return lacking + further
+
+    def learning(self, tradition: Effect, innovations: Iterable[str]) -> "Realm":
+        """With one more tradition, and innovations that do nothing but unlock its regiments."""
+        new = (Effect(source=Source.INNOVATION, id=name, name=name) for name in innovations)
+        return replace(
+            self, traditions=(*self.traditions, tradition), innovations=(*self.innovations, *new)
+        )
+
+    @cached_property
+    def _held(self) -> set[str]:
+        names = (effect.name for effect in (*self.traditions, *self.innovations))
+        return {self.government.value, *COMMON_INNOVATIONS, *names}
+
+    @property
+    def _prices(self) -> tuple[str, float, float]:
+        return _CURRENCIES.get(self.government, ("gold", 1, 1))
+
+
+def read_ruler(names: Names, ruler: Ruler) -> Realm:
+    government = member(Government, ruler.government or Government.FEUDAL)
+    if government not in names.governments:
+        raise InputError(f"Patch {names.roster.patch} has no {government} government.")
+    cultures = [names.cultures.find_name(ruler.culture)] if ruler.culture.strip() else []
+    traditions = []
+    for word in _listed(names, ruler.traditions):
+        if not names.traditions.exact(word) and names.cultures.exact(word):
+            cultures.append(names.cultures.find_name(word))
+        else:
+            traditions.append(_unlock(names, word, Source.TRADITION))
+    inherited = (name for culture in cultures for name in names.cultures.entries[culture])
+    innovations = [_unlock(names, w, Source.INNOVATION) for w in _listed(names, ruler.innovations)]
+    held = _once([*filter(None, map(names.traditions.exact, inherited)), *traditions])
+    with locate_errors("Allow"):
+        allowed = frozenset(_allowed(names, ruler.allow))
+    with locate_errors("Ban"):
+        banned = frozenset(_banned(names, ruler.ban))
+    return Realm(
+        government=government,
+        title=member(Title, ruler.title or Title.DUKE),
+        cultures=tuple(dict.fromkeys(cultures)),
+        traditions=held,
+        innovations=_once(innovations),
+        government_effect=names.governments[government],
+        holdings=read_bonuses(names, ruler.bonuses),
+        allowed=allowed,
+        banned=banned,
+    )
+
+
+def ruler_bonuses(names: Names, ruler: Ruler | None, bonuses: "str | Bonuses") -> Bonuses:
+    """`bonuses`, in place of the ruler's own if there are any, with those of their culture."""
+    typed = read_bonuses(names, bonuses)
+    if ruler is None:
+        return typed
+    realm = read_ruler(names, ruler)
+    if bonuses:
+        realm = replace(realm, holdings=Bonuses())
+    return realm.own_bonuses.implied().joined(typed)
+
+
+def _listed(names: Names, text: str) -> list[str]:
+    items = NAME_LIST.read(text, names.everything)
+    return [item.text for item in items if stem(item.text) != "none"]
+
+
+def _unlock(names: Names, word: str, source: Source) -> Effect:
+    indexes = {Source.TRADITION: names.traditions, Source.INNOVATION: names.innovations}
+    index = indexes.pop(source)
+    if not index.exact(word):
+        for other, elsewhere in indexes.items():
+            if elsewhere.exact(word):
+                raise InputError(f"Put {quoted(word)} under {other}s.")
+        if (regiment := names.regiments.exact(word)) and not index.matches(word):
+            raise InputError(f"{regiment.name} are a regiment. Their unlock: {regiment.unlock}.")
+    return index.find(word)
+
+
+def _allowed(names: Names, text: str) -> Iterator[str]:
+    for word in _listed(names, text):
+        if stem(word) == "all":
+            yield from (each.name for each in names.roster.men_at_arms if each.recruitable)
+        elif (regiment := names.regiment(word)).recruitable and regiment.type != LEVY:
+            yield regiment.name
+        else:
+            raise InputError(f"{regiment.name} can never be recruited in this data.")
+
+
+def _banned(names: Names, text: str) -> Iterator[str]:
+    """A type bans all its regiments, unless a regiment has that very name."""
+    for word in _listed(names, text):
+        regiment, kind = names.regiments.exact(word), names.types.exact(word)
+        if kind and not (regiment and stem(regiment.name) == stem(word)):
+            yield from (each.name for each in names.roster.men_at_arms if each.type == kind)
+        else:
+            yield names.regiment(word).name
+
+
+def _once(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    return tuple({effect.id: effect for effect in effects}.values())
+
+
+def _not_in_gold(part: Bonus) -> Bonus:
+    modifiers = {key: amount for key, amount in part.modifiers.items() if key != GOLD_UPKEEP}
+    return part._replace(modifiers=modifiers)
