@@ -12,6 +12,7 @@ a matrix in it. Work stops once more dice would change nothing, so it grows no f
 number of attacks.
 """
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias
@@ -82,21 +83,26 @@ def _same(rows: Chances, last: Chances) -> NDArray[np.bool_]:
     return np.abs(rows - last) <= _NEGLIGIBLE + _SETTLED * np.abs(last)
 
 
+def _multiplication(matrix: Matrix) -> Callable[[Chances, Matrix], Chances]:
+    """`@`, which for small dense matrices costs twice what `dot` does."""
+    return np.ndarray.dot if isinstance(matrix, np.ndarray) else operator.matmul
+
+
 def _first_band(rows: Chances, matrix: Matrix, most: int) -> Chances:
     """The rows after 0, 1, … `most` dice. If the list is shorter, its last entry repeats."""
-    after = [rows]
-    for number in range(1, most + 1):
-        after.append(rows := rows @ matrix)
-        if number % _BLOCK == 0 and most > 2 * _BLOCK and _same(after[-2], rows).all():
+    after, times = [rows], _multiplication(matrix)
+    while (left := most + 1 - len(after)) > 0:
+        after += [rows := times(rows, matrix) for _ in range(min(left, _BLOCK))]
+        if left > 2 * _BLOCK and _same(after[-2], rows).all():
             break
-    return np.array(after)
+    return np.concatenate(after).reshape(-1, *rows.shape)
 
 
 def _next_band(lower: Chances, matrix: Matrix, share: float, most: int) -> Chances:
     """The same list when each die is in a higher band with the chance `share`."""
     batch, width = lower.shape[1:]
     rows, matrix = lower.reshape(-1, width), matrix * share  # one line of the triangle
-    after = [lower[0]]
+    after, times = [lower[0]], _multiplication(matrix)
     for left in range(most, 0, -1):
         if len(after) % _BLOCK == 1 and most > _BLOCK:
             # Keep only the part of the line that still varies, and enough more for one block.
@@ -106,7 +112,7 @@ def _next_band(lower: Chances, matrix: Matrix, share: float, most: int) -> Chanc
                 break
             kept = np.arange(min(varying[-1] + 2 + _BLOCK, left + 1))
             rows = line[np.minimum(kept, len(line) - 1)].reshape(-1, width)
-        higher = rows[:-batch] @ matrix
+        higher = times(rows[:-batch], matrix)
         higher += (1 - share) * rows[batch:]
         rows = higher
         after.append(rows[:batch].copy())
@@ -201,7 +207,7 @@ class _Firing(NamedTuple):
     meanwhile: Move | None
 
     def fire(self, rows: Chances, *, tallied: bool) -> Chances:
-        """The rows after the pool. All their states are of this case, and their tallies are 0."""
+        """The rows after the pool. All their states are of this case."""
         pool, space, case = self.pool, self.space, self.case
         saves = bands(pool.profile.ordinary, case.keeps)
         share = sum(band.chance for band in saves)
@@ -214,19 +220,23 @@ class _Firing(NamedTuple):
             counts = wound_counts(volley, share)
             held = max(len(counts.chances) + counts.fewest[0], counts.chances[0].size)
             batch = max(1, _CELLS // (space.width * held))
-            done = [
-                self._resolve(start[first : first + batch], saves, counts)
-                for first in range(0, len(rows), batch)
-            ]
-            results.append(done[0] if len(done) == 1 else np.concatenate(done))
+            if len(start) <= batch:
+                results.append(self._resolve(start, saves, counts))
+            else:
+                batches = np.array_split(start, -(-len(start) // batch))
+                results.append(
+                    np.concatenate([self._resolve(each, saves, counts) for each in batches])
+                )
         after = sum(results[1:], start=results[0])
         if tallied:
-            after[:, space.size :] += rows.sum(axis=1, keepdims=True) * self._tallies()
+            after[:, space.size :] += (
+                np.add.reduce(rows[:, : space.size], 1)[:, None] * self._tallies()
+            )
         return after
 
     def _tallies(self) -> Chances:
         case, mean = self.case, means(self.case.rolls, self.pool.shots)
-        for volley, spent in _parts(self.pool, case):
+        for volley, spent in _parts(self.pool, case) if self.space.one_use else ():
             if spent != case.spent:
                 mean = Means(*np.add(mean, added_means(volley)).tolist())
         return np.array(tallies(self.pool.profile, case.rolls, mean, case.keeps))
@@ -238,7 +248,7 @@ class _Firing(NamedTuple):
             saved = saved[np.minimum(np.arange(len(chances)) + fewest, len(saved) - 1)]
         # The rows again for each number of critical wounds and of critical hits yet to resolve.
         weights = chances.reshape(len(chances), -1).T
-        pending = (weights @ saved.reshape(len(saved), -1)).reshape(-1, self.space.width)
+        pending = weights.dot(saved.reshape(len(saved), -1)).reshape(-1, self.space.width)
         if self.meanwhile:
             pending = self.meanwhile(pending)
         rolls, profile = self.case.rolls, self.pool.profile
@@ -268,14 +278,15 @@ class _Firing(NamedTuple):
 
     def _critical_wound(self) -> Move:
         profile = self.pool.profile
-        strike = None
+        strike: Matrix = None
         if not self.case.rolls.critical_is_ordinary:
             strike = self._step(profile.critical, one_at_a_time(profile.critical))
         if not profile.mortals_per_critical_wound.most:
-            return lambda rows: rows @ strike
+            times = _multiplication(strike)
+            return lambda rows: times(rows, strike)
         mortal = mortal_wound(profile.mortal, self.space)
-        times = terms(profile.mortals_per_critical_wound)
-        return lambda rows: repeated(rows if strike is None else rows @ strike, mortal, times)
+        number = terms(profile.mortals_per_critical_wound)
+        return lambda rows: repeated(rows if strike is None else rows @ strike, mortal, number)
 
 
 def picked_out(profile: AttackProfile, space: StateSpace, edition: Edition) -> list[int]:
@@ -287,14 +298,14 @@ def picked_out(profile: AttackProfile, space: StateSpace, edition: Edition) -> l
 
 
 def _cases(
-    pool: Pool, space: StateSpace, edition: Edition, rows: Chances
-) -> dict[_Case, list[int] | slice]:
-    """The states that the pool may start in, grouped by what it then faces."""
-    profile, last = pool.profile, len(pool.profile.rolls) - 1
-    keeps = [strike.save_keeps if edition.pools_saves else None for strike in profile.ordinary]
-    same_for_all = profile.rolls.count(profile.rolls[0]) == keeps.count(keeps[0]) == last + 1
-    if same_for_all and not (profile.precision or profile.spare.before_saves):
-        return {_Case(profile.rolls[0], keeps[0], 0, _NOTHING_SPENT): slice(space.size)}
+    profile: AttackProfile,
+    keeps: list[int | None],
+    space: StateSpace,
+    edition: Edition,
+    rows: Chances,
+) -> dict[_Case, list[int]]:
+    """The states that a pool may start in, grouped by what it then faces."""
+    last = len(keeps) - 1
     leading = np.minimum(space.next_model(0).group, last).tolist()
     picked = picked_out(profile, space, edition)
     victims = {each: np.minimum(space.next_model(each).group, last) for each in set(picked)}
@@ -327,13 +338,31 @@ def fire(
             later = partial(fire, pools[number:], space, edition, tallied=tallied)
             if len(rows) > 1 or space.one_use:  # waiting counts would multiply, so tabulate it
                 later = later(np.eye(space.width)).__rmatmul__
-        after = np.zeros(rows.shape)
-        after[:, space.size :] = rows[:, space.size :]
-        for case, columns in _cases(pool, space, edition, rows).items():
-            part = np.zeros(rows.shape)
-            part[:, columns] = rows[:, columns]
-            after += _Firing(pool, space, case, later).fire(part, tallied=tallied)
+        rows = _fire_pool(pool, space, edition, rows, later, tallied=tallied)
         if later:
-            return after
-        rows = after
+            break
     return rows
+
+
+def _fire_pool(
+    pool: Pool,
+    space: StateSpace,
+    edition: Edition,
+    rows: Chances,
+    meanwhile: Move | None,
+    *,
+    tallied: bool,
+) -> Chances:
+    profile = pool.profile
+    keeps = [strike.save_keeps if edition.pools_saves else None for strike in profile.ordinary]
+    same_for_all = profile.rolls.count(profile.rolls[0]) == keeps.count(keeps[0]) == len(keeps)
+    if same_for_all and not (profile.precision or profile.spare.before_saves):
+        case = _Case(profile.rolls[0], keeps[0], 0, _NOTHING_SPENT)
+        return _Firing(pool, space, case, meanwhile).fire(rows, tallied=tallied)
+    after = np.zeros(rows.shape)
+    after[:, space.size :] = rows[:, space.size :]
+    for case, columns in _cases(profile, keeps, space, edition, rows).items():
+        part = np.zeros(rows.shape)
+        part[:, columns] = rows[:, columns]
+        after += _Firing(pool, space, case, meanwhile).fire(part, tallied=tallied)
+    return after

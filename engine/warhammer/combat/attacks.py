@@ -1,10 +1,9 @@
 """The questions that a player asks: what dies, exactly or by rolling, and how much on average."""
 
 import secrets
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -34,8 +33,7 @@ _HELD_FOR = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Question:
+class _Question(NamedTuple):
     plan: AttackPlan
     weapons: list[Weapon]
     modifiers: Modifiers
@@ -159,14 +157,15 @@ def _read(
         notes.append("Weapons that make identical attacks are rolled together, as one pool.")
     if held_for:
         notes.append(f"A re-roll with a choice is kept for {_HELD_FOR[held_for]}, which does most.")
-    typed = Counter(each.rule for each in modifiers if each.rule.row.one_use)
-    notes += [f"I count {quoted(rule)} once." for rule, times in typed.items() if times > 1]
+    once = [each.rule for each in modifiers if each.rule.row.one_use]
+    notes += [f"I count {quoted(rule)} once." for rule in once if once.count(rule) > 1]
     return _Question(plan, used, modifiers, notes)
 
 
 def reading_notes(weapons: Sequence[Weapon], target: Target, modifiers: Modifiers) -> list[str]:
     """How ambiguous lines were read, wherever the other reading could change the result."""
-    notes = [note for line in (*weapons, *target.groups) for note in line.notes]
+    notes = [note for weapon in weapons for note in weapon.notes]
+    notes += [note for group in target.groups for note in group.notes]
     if not notes:
         return []
     given = {each.rule for each in (*modifiers, *(a for w in weapons for a in w.abilities))}

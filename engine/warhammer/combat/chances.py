@@ -84,7 +84,10 @@ def _loss(damage: Damage, rolls: Terms) -> Loss:
         for melta, chance_melta in terms(damage.melta):
             dealt, chance = max(1, damage.modified(rolled, melta)), chance_rolled * chance_melta
             mean += chance * dealt
-            for lost in range(dealt if damage.feel_no_pain == NO_SAVE else 0, dealt + 1):
+            if damage.feel_no_pain == NO_SAVE:
+                chances[dealt] += chance
+                continue
+            for lost in range(dealt + 1):
                 binomial = comb(dealt, lost) * felt**lost * (1 - felt) ** (dealt - lost)
                 chances[lost] += chance * binomial
     return Loss(tuple(chances), mean, mean * felt)

@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.warhammer.combat.chances import Chances, Points
 from engine.warhammer.combat.volleys import Volley
@@ -65,23 +64,30 @@ def _wound_counts(volley: Volley, share: float) -> Counts:
     if not (rolls.counts_critical_wounds or rolls.counts_critical_hits):
         return Counts(coefficients(polynomial, most)[:, None, None])
 
-    def likely(variable: str, counted: bool, most: int) -> NDArray[np.int64]:
+    def likely(variable: str, counted: bool, most: int) -> range:
         """The transform wraps round, so it need only be as wide as the likely counts."""
         if not counted or most <= _SMALL:
-            return np.arange(most + 1 if counted else 1)
+            return range(most + 1 if counted else 1)
         chances = coefficients(lambda points: polynomial(**{variable: points}), most)
-        return np.arange(np.argmax(chances > 0), len(chances))
+        return range(int(np.argmax(chances > 0)), len(chances))
 
-    xs = likely("x", True, most)
-    ys = likely("y", rolls.counts_critical_wounds, most)
-    zs = likely("z", rolls.counts_critical_hits, volley.most_attacks)
-    sizes = [_rounded_up(len(each)) if len(each) > 1 else 1 for each in (xs, ys, zs)]
-    x_half = _roots(sizes[0])[: sizes[0] // 2 + 1]  # real chances need only half of one axis
-    values = polynomial(x_half[:, None, None], _roots(sizes[1])[:, None], _roots(sizes[2]))
-    values = np.broadcast_to(values, (len(x_half), *sizes[1:]))
-    axes = [axis for axis in (2, 1) if sizes[axis] > 1] + [0]
-    wrapped = np.fft.irfftn(values, [sizes[axis] for axis in axes], axes)
-    chances = wrapped[(xs % sizes[0])[:, None, None], (ys % sizes[1])[:, None], zs % sizes[2]]
+    spans = (
+        likely("x", True, most),
+        likely("y", rolls.counts_critical_wounds, most),
+        likely("z", rolls.counts_critical_hits, volley.most_attacks),
+    )
+    tall, wide, deep = (_rounded_up(len(span)) if len(span) > 1 else 1 for span in spans)
+    x = _roots(tall)[: tall // 2 + 1]  # real chances need only half of one axis
+    values = np.empty((len(x), wide, deep), dtype=np.complex128)
+    values[:] = polynomial(x[:, None, None], _roots(wide)[:, None], _roots(deep))
+    for axis in (2, 1):
+        if values.shape[axis] > 1:
+            values = np.fft.ifft(values, axis=axis)
+    chances = np.fft.irfft(values, tall, axis=0)
+    for axis, span in enumerate(spans):
+        if span.start:
+            chances = np.roll(chances, -span.start, axis)
+    chances = chances[: len(spans[0]), : len(spans[1]), : len(spans[2])]
     chances[chances < _NOISE / _QUICK_FACTOR] = 0  # spread over more cells, each has less
-    tall, wide, deep = (found.max(initial=0) + 1 for found in chances.nonzero())
-    return Counts(chances[:tall, :wide, :deep].copy(), (int(xs[0]), int(ys[0]), int(zs[0])))
+    tall, wide, deep = (np.maximum.reduce(found, initial=0) + 1 for found in chances.nonzero())
+    return Counts(chances[:tall, :wide, :deep].copy(), tuple(span.start for span in spans))

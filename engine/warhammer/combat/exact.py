@@ -34,7 +34,7 @@ _UNLIKELY = 1e-20  # far enough below our precision to drop from a sum
 
 def _space(plan: AttackPlan) -> StateSpace:
     shape = shape_of(plan.target)
-    if not plan.target.wounds:  # as one model that even the best dice cannot quite kill
+    if not shape[0].wounds:  # as one model that even the best dice cannot quite kill
         shape = (GroupShape(1, plan.wounds + 1, plan.wounds + 1, is_character=False),)
     return state_space(shape, plan.precision, plan.one_use)
 
@@ -61,7 +61,7 @@ def _extra_mortals(plan: AttackPlan) -> Chances:
 def _steps(tallied: Chances, plan: AttackPlan, lost: float) -> Steps:
     if plan.mortal_wounds:
         tallied = tallied + _extra_mortals(plan)
-    mean = Tallies(*np.maximum(tallied, 0).tolist())
+    mean = Tallies(*[max(each, 0.0) for each in tallied.tolist()])
     return Steps(
         attacks=mean.attacks,
         hits=mean.hits,
@@ -125,10 +125,11 @@ def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
 
 def final_chances(plan: AttackPlan, space: StateSpace, row: Chances) -> Chances:
     """The chance of each way of being hurt, from the row after an attack on the fresh target."""
-    chances = space.hurt(row)
-    chances = chances / chances.sum()
+    chances: Chances = space.hurt(row)
+    chances = chances / np.add.reduce(chances)
     if not (chances[0] and chances[-1]):
-        chances[list(extremes(plan, space))] += POSSIBLE
+        for state in extremes(plan, space):
+            chances[state] += POSSIBLE
     return chances
 
 
@@ -136,12 +137,12 @@ def _by_states(plan: AttackPlan) -> Result:
     space = _space(plan)
     (row,) = after_attack(plan, space, space.fresh(), tallied=True)
     chances = final_chances(plan, space, row)
-    losses = Losses(
-        Distribution(np.bincount(space.lost, chances)),
-        Distribution(np.bincount(space.slain.sum(axis=0), chances)),
-    )
-    steps = _steps(row[space.size :], plan, float(chances @ space.lost))
-    return Result(losses, tuple((space.slain @ chances).tolist()), steps)
+    wounds = Distribution(np.bincount(space.lost, chances))
+    slain = wounds  # as it is if every model has 1 wound
+    if space.layer_size > plan.target.models + 1 or not plan.target.wounds:
+        slain = Distribution(np.bincount(np.add.reduce(space.slain), chances))
+    steps = _steps(row[space.size :], plan, float(chances.dot(space.lost)))
+    return Result(Losses(wounds, slain), tuple(space.slain.dot(chances).tolist()), steps)
 
 
 def _wounds_lost(strike: Strike, z: Points) -> Points:

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 from engine import InputError
 from engine.warhammer.combat.editions import Edition, edition_numbered
@@ -26,29 +25,26 @@ _SPREAD = 10  # dice above that share, for small pools
 _CELL = 150  # the sums that one cell of a transform costs
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class AttackPlan:
     target: Target
     edition: Edition
     aimed: tuple[AimedWeapon, ...]  # one for each weapon
     pools: tuple[Pool, ...]
     mortal_wounds: tuple[MortalWounds, ...]  # dealt last
+    precision: bool = field(init=False)
+    one_use: tuple[Rule, ...] = field(init=False)  # of either side, that the attack may spend
+
+    def __post_init__(self) -> None:
+        self.precision = any(pool.profile.precision for pool in self.pools)
+        self.one_use = tuple(sorted({rule for pool in self.pools for rule in pool.profile.one_use}))
 
     @property
     def attacks(self) -> float:
         """About how many there will be."""
         return sum(pool.attacks for pool in self.pools)
 
-    @cached_property
-    def precision(self) -> bool:
-        return any(pool.profile.precision for pool in self.pools)
-
-    @cached_property
-    def one_use(self) -> tuple[Rule, ...]:
-        """The one-use rules, of either side, that the attack may spend."""
-        return tuple(sorted({rule for pool in self.pools for rule in pool.profile.one_use}))
-
-    @cached_property
+    @property
     def wounds(self) -> int:
         """The target's wounds or, if it has no W, the most that it could lose."""
         if wounds := self.target.wounds:
@@ -58,17 +54,17 @@ class AttackPlan:
     @property
     def needs_states(self) -> bool:
         """Whether one wound's fate depends on those before it. If not, damage just adds up."""
-        return bool(self.target.wounds or self.one_use)
+        return bool(self.target.groups[0].wounds or self.one_use)
 
     @property
     def states(self) -> int:
         """About how many ways there are for the target to be hurt."""
         if not self.needs_states:
             return 0
-        leaders = 0
+        wounds, leaders = self.wounds, 0
         if self.precision:
             leaders = sum(group.total_wounds for group in self.target.groups if group.is_character)
-        hurt = max(self.wounds, leaders * (self.wounds - leaders))
+        hurt = max(wounds, leaders * (wounds - leaders))
         return hurt << len(self.one_use)
 
     @property

@@ -30,7 +30,8 @@ class DieTest(NamedTuple):
 
     @property
     def fails(self) -> float:
-        return 1 - sum(self.chances())
+        ordinary, critical = self.chances()
+        return 1 - ordinary - critical
 
     @property
     def fails_unaided(self) -> float:
@@ -117,7 +118,8 @@ class Strike(NamedTuple):
         """The chance of failing a save that `needs` this roll."""
         if needs is None:
             return 1.0
-        return DieTest(needs, keeps=self.save_keeps if keeps is None else keeps).fails
+        keeps = self.save_keeps if keeps is None else keeps
+        return (needs - 1) / 6 if keeps == NO_REROLL else DieTest(needs, keeps=keeps).fails
 
 
 class Spares(NamedTuple):
@@ -135,7 +137,7 @@ class Spares(NamedTuple):
     @property
     def before_saves(self) -> bool:
         """Whether any is spent on a hit or wound roll."""
-        return bool(self.hit or self.wound or {*self.sixes} - {Rule.SIX_FOR_DAMAGE})
+        return bool(self.hit or self.wound) or self.sixes not in ((), (Rule.SIX_FOR_DAMAGE,))
 
 
 def spend(rules: tuple[Rule, ...], spent: Spent) -> Spent | None:

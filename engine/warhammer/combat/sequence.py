@@ -220,7 +220,7 @@ def _takes_lethal(wound: DieTest, ordinary: Strike, critical: Strike, edition: E
 
 def _spares(rules: InForce, rolls: tuple[HitAndWound, ...], strikes: tuple[Strike, ...]) -> Spares:
     """The one-use rules, at each step that has a die which nothing else re-rolls."""
-    if rules.keys().isdisjoint(_SPARES):
+    if _SPARES.isdisjoint(rules):
         return _NO_SPARES
     hit, wounds = rolls[0].hit, [each.wound_rolls for each in rolls]
     one_strength = all(len(each) == 1 for each in wounds)  # or whose die it is would matter
@@ -325,7 +325,7 @@ def aim(
     edition_rules = edition_numbered(edition)
     situation = Situation(weapon, target, modifiers, edition_rules, phase)
     profile, unused = _profile(weapon, target, situation, edition_rules), situation.unused
-    if unspendable := (situation.rules.keys() & _SPARES):
+    if unspendable := _SPARES.intersection(situation.rules):
         unspendable -= profile.one_use
         why = "not with a random S" if situation.strength.dice else "there is no die for it"
         theirs = (ability for group in target.groups for ability in group.abilities)

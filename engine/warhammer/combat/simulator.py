@@ -41,6 +41,7 @@ _NO_SPARES = Spares()
 _DAMAGE_DICE_PER_ATTACK = 8
 _COST_OF_WEAPON = 2  # for its own pool, and its own run alone
 _COST_OF_GROUP = 0.25  # in that run
+_SLOWING_BY_GROUP = 0.05  # of every die
 
 
 def _count(passed: Mask) -> Counts:
@@ -165,7 +166,7 @@ class _Batch:
                 chances = [wound.chance for wound in rolls.wound_rolls]
                 needed = self.dice.rng.choice(len(chances), shape, p=chances) if chances[1:] else 0
                 for index, wound in enumerate(rolls.wound_rolls):
-                    these = (made * (needed == index)).sum(axis=0, dtype=np.int16)
+                    these = (made * (needed == index) if chances[1:] else made).sum(0, np.int16)
                     these *= kind == number
                     attacks[rolls, wound] = attacks.get((rolls, wound), 0) + these
         return attacks
@@ -216,7 +217,7 @@ class _Batch:
 
     def damage(self, damage: Damage, trials: Trials, alive: Mask, spare: Spares) -> Counts:
         rolled = self.dice.roll(damage.roll, len(trials))
-        is_set = np.zeros_like(alive)
+        is_set = np.zeros(len(trials), dtype=bool)
         if damage.roll.dice and (six := spare.six(Rule.SIX_FOR_DAMAGE)):
             is_set = self.dice.spend(six, trials, alive)
             rolled = self.dice.reroll(rolled, damage.with_a_six().roll, is_set)
@@ -259,7 +260,7 @@ class _Batch:
         failed = dice < needs
         if self.dice.unspent:
             failed = self.one_use_saves(dice, needs, trials, victims, strikes, spare)
-        self.steps["failed"] += int(failed.sum())
+        self.steps["failed"] += int(np.count_nonzero(failed))
         if Rule.IGNORE_ONE_FAILED_SAVE in self.dice.unspent:
             may = self.by_model([strike.ignores_one for strike in strikes])[victims]
             wanted = failed & may & (victims != self.nobody)
@@ -298,10 +299,15 @@ class _Batch:
             # How many dice show 1, up to 2, and so on: the dice in rising order, without a sort.
             up_to = np.array([wounds - _count(dice > face) for face in range(1, 7)])
             wounds = up_to[max(strike.save or NEVER for strike in strikes) - 2]  # the rest pass
+        all_fail = pooled and not self.dice.unspent and len({each.save for each in strikes}) == 1
         for number in range(wounds.max(initial=0)):
             trials = np.flatnonzero(wounds > number)
+            if all_fail:
+                self.steps["failed"] += len(trials)
+                self.hurt(trials, picked, strikes)
+                continue
             if pooled:
-                faces = (1 + _count(up_to[:, trials] <= number)).astype(np.int8)
+                faces = (1 + _count(up_to <= number)[trials]).astype(np.int8)
             else:
                 faces = self.save_dice(strikes, trials, picked)
             self.save(faces, trials, picked, strikes, profile.spare)
@@ -388,7 +394,8 @@ def cost_of_trial(plan: AttackPlan) -> float:
     )
     kinds = max(len(set(pool.profile.rolls)) for pool in plan.pools)
     weapons = (len(plan.aimed) - 1) * (_COST_OF_WEAPON + groups * _COST_OF_GROUP)
-    return max(1, (attacks + mortals) * (1 + (kinds - 1) / 2) + weapons)
+    mixed = 1 + (kinds - 1) / 2 + (groups - 1) * _SLOWING_BY_GROUP
+    return max(1, (attacks + mortals) * mixed + weapons)
 
 
 def roll_out(plan: AttackPlan, trials: int, rng: np.random.Generator) -> Result:

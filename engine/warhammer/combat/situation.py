@@ -29,7 +29,7 @@ _RELATIONS = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-_CANCELLERS = tuple(rule for rule in Rule if rule.row.because)
+_CANCELLERS = frozenset(rule for rule in Rule if rule.row.because)
 _NOT_ALWAYS_THE_TARGETS = frozenset({Rule.STEALTH, Rule.DAMAGED})
 _FOR_ROLLED_DAMAGE = frozenset(
     {Rule.REROLL_DAMAGE, Rule.REROLL_DAMAGE_ONES, Rule.REROLL_ONE_DAMAGE, Rule.SIX_FOR_DAMAGE}
@@ -77,9 +77,13 @@ class TargetRules(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _target_rules(target: Target) -> TargetRules:
+    keywords = frozenset(word for group in target.groups for word in group.keywords)
+    if not any(group.abilities for group in target.groups):
+        return TargetRules((), ((),) * len(target.groups), keywords, partly_stealthy=False)
     shared: Counter[Ability] = Counter()
     for group in target.groups:  # as many times as any one group has it, not once for each group
-        shared |= Counter(each for each in group.abilities if not each.rule.row.personal)
+        if covering := [each for each in group.abilities if not each.rule.row.personal]:
+            shared |= Counter(covering)
     stealthy = [any(a.rule is Rule.STEALTH for a in group.abilities) for group in target.groups]
     return TargetRules(
         shared=tuple(shared.elements()),
@@ -87,7 +91,7 @@ def _target_rules(target: Target) -> TargetRules:
             tuple(each for each in group.abilities if each.rule.row.personal)
             for group in target.groups
         ),
-        keywords=frozenset(word for group in target.groups for word in group.keywords),
+        keywords=keywords,
         partly_stealthy=any(stealthy) and not all(stealthy),
     )
 
@@ -134,7 +138,10 @@ class Situation:
             self._gather(unconditional=True)  # the S, T, AP and D that conditions are tested on
             left = [each for each in left if self._keep(each, self._unmet(each))]
         self._present = {each.rule for each in left} - self._edition.without
-        self._cancellers = [rule for rule in _CANCELLERS if rule in self._present]
+        able = sorted(self._present & _CANCELLERS)
+        self._cancellers = [
+            a for a in able if not any(b is not a and a.row.kind & b.row.cancels for b in able)
+        ]
         for each in left:
             self._keep(each, self._idle(each) or self._cancelled(each))
 
@@ -147,7 +154,7 @@ class Situation:
         def applying(abilities: Iterable[Ability]) -> list[Ability]:
             if unconditional:
                 abilities = [each for each in abilities if not each.conditions]
-            return [each for each in abilities if each not in self.unused]
+            return [each for each in abilities if not (self.unused and each in self.unused)]
 
         self._applying = applying(self._shared) if self.unused or unconditional else self._shared
         self.rules = InForce(self._applying)
@@ -260,12 +267,12 @@ class Situation:
         return None
 
     def _cancelled(self, ability: Ability) -> Reason | None:
-        if not (self._cancellers or Rule.UNSEEN in self._present):
-            return None
         kind, edition = self._kind(ability.rule), self._edition
+        if kind is Kind.NONE or not (self._cancellers or Rule.UNSEEN in self._present):
+            return None
         for rule in self._cancellers:
             hinders = ability.side == "defender" or ability.rule is Rule.DAMAGED
-            if kind & rule.row.cancels or (hinders and kind & rule.row.ignores):
+            if kind & (rule.row.cancels | rule.row.ignores if hinders else rule.row.cancels):
                 return Reason(rule.row.because)
         snap = Rule.OVERWATCH in self._present or {Rule.UNSEEN, Rule.INDIRECT_FIRE} <= self._present
         if snap and kind & Kind.HIT_REROLL and not edition.snap_shots_reroll:

@@ -65,7 +65,7 @@ class NextModel(NamedTuple):
 
     group: Numbers
     wounds_left: Numbers
-    stride: Numbers
+    stride: Numbers | None  # None is 1 for every state
 
 
 class StateSpace:
@@ -81,7 +81,7 @@ class StateSpace:
             for left in range(group.wounds if model else group.first_wounds, 0, -1)
         ]
         total = len(line)
-        self._group, self._wounds_left = np.array([*line, (len(shape), 0)]).T
+        self._group, self._wounds_left = map(np.array, zip(*line, (len(shape), 0), strict=True))
         self._guards = sum(group.total for group in shape if not group.is_character)
         # In each state of a layer, the wounds lost by the bodyguard and by the characters.
         if precision:
@@ -92,6 +92,7 @@ class StateSpace:
             self._guard = np.minimum(np.arange(self.layer_size), self._guards)
             self._leader = np.arange(self.layer_size) - self._guard
         self.lost = self._guard + self._leader
+        self._in_line = NextModel(self._group, self._wounds_left, None)
         self.layers: list[Spent] = [
             frozenset(spent)
             for number in range(len(one_use) + 1)
@@ -116,6 +117,8 @@ class StateSpace:
     @cached_property
     def lost_by_group(self) -> Numbers:
         """The wounds lost by each group (rows), in each state of a layer."""
+        if len(self.shape) == 1:
+            return self.lost[None]
         rows, before = [], 0
         for group in self.shape:
             reached = self._guards + self._leader if group.is_character else self._guard
@@ -126,12 +129,10 @@ class StateSpace:
     @cached_property
     def slain(self) -> Numbers:
         """The models dead in each group (rows), in each state of a layer."""
-        return np.array(
-            [
-                (lost + group.wounds - group.first_wounds) // group.wounds
-                for lost, group in zip(self.lost_by_group, self.shape, strict=True)
-            ]
-        )
+        slain = self.lost_by_group.copy()
+        for number, group in enumerate(self.shape):
+            slain[number] = (slain[number] + (group.wounds - group.first_wounds)) // group.wounds
+        return slain
 
     def first_character_ends(self) -> Numbers:
         """For each state, the characters' wounds lost once the first of them alive is dead."""
@@ -141,24 +142,40 @@ class StateSpace:
     def next_model(self, picked: int) -> NextModel:
         """Where wounds go, if characters are picked out until they have lost `picked` wounds."""
         if not self.precision:
-            return NextModel(self._group, self._wounds_left, np.ones(self.layer_size, np.int64))
+            return self._in_line
         on_leader = (self._leader < picked) | (self._guard == self._guards)
         place = np.where(on_leader, self._guards + self._leader, self._guard)
         stride = np.where(on_leader, self._guards + 1, 1)
         return NextModel(self._group[place], self._wounds_left[place], stride)
 
+    def places(self, picked: int, most: int, spent: Spent, after: Spent) -> Numbers:
+        """Where a table of `_tables` goes in a flattened matrix, from one layer to another."""
+        _, wounds_left, stride = self.next_model(picked)
+        states, columns = np.arange(self.layer_size)[:, None], np.arange(most + 1 + _DIE_TALLIES)
+        ends = np.minimum(columns, wounds_left[:, None])
+        if stride is not None:
+            ends *= stride[:, None]
+        ends += states + self.layer(after).start if after else states
+        ends[:, -_DIE_TALLIES:] = np.arange(self.width - _DIE_TALLIES, self.width)
+        ends += (states + self.layer(spent).start if spent else states) * self.width
+        return ends.ravel()
+
     def walk(self, state: int, picked: int, damages: list[int], times: int) -> int:
         """The state after `times` attacks that do each group a certain damage."""
         if not times:
             return state
-        group, wounds_left, stride = map(np.ndarray.tolist, self.next_model(picked))
-        for _ in range(min(times, self.layer_size)):
-            if wounds_left[state]:
-                state += stride[state] * min(damages[group[state]], wounds_left[state])
+        groups, wounds_left, strides = self.next_model(picked)
+        for _ in range(times):
+            if not (left := wounds_left.item(state)):
+                break
+            lost = min(damages[groups.item(state)], left)
+            state += lost if strides is None else lost * strides.item(state)
         return state
 
     def fresh(self) -> Chances:
-        return np.eye(1, self.width)
+        row = np.zeros((1, self.width))
+        row[0, 0] = 1
+        return row
 
 
 @lru_cache(maxsize=128)
@@ -214,7 +231,7 @@ def _results(
 
 
 def _tables(
-    strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...], spare: Spares, spent: Spent
+    strikes: tuple[Strike, ...], dice: tuple[SaveDie, ...], spare: Spares, spent: Spent, most: int
 ) -> dict[Spent, list[list[float]]]:
     """For each layer that a wound may end in: a row for each group, and one for a dead unit.
 
@@ -222,7 +239,7 @@ def _tables(
     gain only what differs from a plain wound on the last group, so that nothing changes once the
     unit is dead; the caller counts every die as such a wound.
     """
-    columns = max(strike.damage.most for strike in strikes) + 1 + _DIE_TALLIES
+    columns = most + 1 + _DIE_TALLIES
     rows = range(len(strikes) + 1)
     tables = {spent: [[0.0] * columns for _ in rows]}
     tables[spent][-1][0] = 1
@@ -250,32 +267,31 @@ def step(
     spare: Spares,
 ) -> Matrix:
     """The matrix for one wound, whose save die each group fails with its chance in `dice`."""
-    group, wounds_left, stride = space.next_model(picked)
-    states = np.arange(space.layer_size)[:, None]
-    damages = np.arange(max(strike.damage.most for strike in strikes) + 1)
-    reached = states + stride[:, None] * np.minimum(damages, wounds_left[:, None])
-    tallies = np.arange(space.size, space.width)
-    # The matrix's cells as flat places and values, starting with those that keep the tallies.
-    places, values = [tallies * space.width + tallies], [np.ones(TALLIES)]
+    group = space.next_model(picked).group
+    most = max(strike.damage.most for strike in strikes)
+    places, values = [], []
     for spent in space.layers:
-        starts = (states + space.layer(spent).start) * space.width
-        for after, table in _tables(strikes, dice, spare, spent).items():
-            ends = np.empty((space.layer_size, len(damages) + _DIE_TALLIES), np.int64)
-            ends[:, :-_DIE_TALLIES] = reached + space.layer(after).start
-            ends[:, -_DIE_TALLIES:] = tallies[-_DIE_TALLIES:]
-            places.append((starts + ends).ravel())
-            values.append(np.array(table)[group].ravel())
+        for after, table in _tables(strikes, dice, spare, spent, most).items():
+            places.append(space.places(picked, most, spent, after))
+            values.append(np.array(table).take(group, axis=0).ravel())
+    if len(places) == 1:
+        return _matrix(places[0], values[0], space)
     return _matrix(np.concatenate(places), np.concatenate(values), space)
 
 
 def _matrix(places: Numbers, values: Chances, space: StateSpace) -> Matrix:
-    """The square matrix in which values with one place add up."""
+    """The square matrix in which values with one place add up, and the tallies are kept."""
     width = space.width
+    tally_diagonal = slice(space.size * width + space.size, None, width + 1)
     if space.size <= _DENSE:
-        return np.bincount(places, values, width * width).reshape(width, width)
+        cells = np.bincount(places, values, width * width)
+        cells[tally_diagonal] = 1
+        return cells.reshape(width, width)
 
     from scipy.sparse import csr_array  # only large targets pay for this import
 
+    places = np.append(places, np.arange(*tally_diagonal.indices(width * width)))
+    values = np.append(values, np.ones(TALLIES))
     matrix = csr_array((values, np.divmod(places, width)), shape=(width, width))
     matrix.eliminate_zeros()
     return matrix

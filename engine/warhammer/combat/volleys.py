@@ -54,7 +54,7 @@ class _LessOne:
         return _LessOne(self.whole * other.whole, self.without * other.without, less_one)
 
     def __sub__(self, other: Points) -> "_LessOne":
-        return self + other * -1
+        return self.__add__(other * -1)
 
     def __pow__(self, exponent: int) -> "_LessOne":
         if not exponent:
@@ -80,7 +80,7 @@ class Volley(NamedTuple):
     rerolls_wound: bool | None = None
 
     def using(self, use: str, used: bool) -> "Volley":
-        return Volley(**(self._asdict() | {use: used}))
+        return self._make((self._asdict() | {use: used}).values())
 
     @property
     def most_attacks(self) -> int:
@@ -181,7 +181,7 @@ class Means(NamedTuple):
 def means(rolls: HitAndWound, shots: tuple[Shots, ...]) -> Means:
     """A pool's means, apart from any one-use rules."""
     attacks = sum(each.weapons * (mean_of(_attacks(each)) + each.rapid.mean) for each in shots)
-    return Means(*(attacks * mean for mean in _one_attack(rolls, rolls.hit)))
+    return Means._make([attacks * mean for mean in _one_attack(rolls, rolls.hit)])
 
 
 def _one_attack(rolls: HitAndWound, hit: DieTest | None) -> Means:

@@ -166,7 +166,8 @@ class Turn:
 
     def _remember(self, role: Role, engagement: Engagement, plan: AttackPlan) -> None:
         groups = engagement.target.groups
-        abilities = {each for line in (*engagement.weapons, *groups) for each in line.abilities}
+        abilities = {each for weapon in engagement.weapons for each in weapon.abilities}
+        abilities.update(each for group in groups for each in group.abilities)
         kind = (role, engagement.phase, frozenset(abilities))
         if kind not in self.attacks:
             unused = unused_in(plan, engagement.weapons, engagement.modifiers)

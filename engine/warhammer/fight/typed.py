@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine import InputError
 from engine.common.formatting import quoted, shorten
+from engine.warhammer.combat.attacks import reading_notes
 from engine.warhammer.notation.abilities import pattern, plain
 from engine.warhammer.notation.targets import parse_target, target_label, write_target
 from engine.warhammer.notation.weapons import parse_weapons, write_weapon
@@ -50,5 +51,5 @@ def _squad(target: Target, weapons: tuple[Weapon, ...]) -> Squad:
         (Pick(unit, loadout),),
         Library((unit,)),
         losses=tuple(Loss(0, group.wounds_left) for group in target.groups),
-        notes=tuple(note for line in (*target.groups, *weapons) for note in line.notes),
+        notes=tuple(reading_notes(weapons, target, ())),
     )

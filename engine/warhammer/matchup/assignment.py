@@ -124,7 +124,8 @@ def _close_to_price(
     worths: Sequence[Worths], prices: NDArray[np.float64], gap: float
 ) -> tuple[list[Column], float]:
     """The sets within `gap` of their target's best profit, or the closest; and how far they go."""
-    costs, found = _costs(prices), []
+    costs = _costs(prices)
+    found: list[tuple[float, int, int]] = []
     for target, table in enumerate(worths):
         profits = table - costs
         shortfalls = profits.max() - profits
@@ -149,6 +150,7 @@ def _relaxation(
     )
     values = np.array([worths[target][chosen] for target, chosen in columns], dtype=np.float64)
     result = linprog(-values, A_ub=uses, b_ub=np.ones(len(uses)), options={"presolve": False})
+    assert result.fun is not None  # using no set at all is always a solution
     return -float(result.fun), np.maximum(-result.ineqlin.marginals[:shooters], 0)
 
 

@@ -99,4 +99,4 @@ def share_removed(lineup: Lineup, space: StateSpace) -> Chances:
     priced = all(member.loadout.price(1) for member in members)
     per_wound = np.array([m.loadout.price(1) / wounds[m] if priced else 1.0 for m in members])
     lost: Chances = per_wound @ space.lost_by_group
-    return lost / lost[-1]
+    return lost / float(lost[-1])
