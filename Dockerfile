@@ -3,7 +3,7 @@ COPY pyproject.toml README.md LICENSE /src/
 COPY bot /src/bot
 COPY cogs /src/cogs
 COPY engine /src/engine
-RUN pip install --no-cache-dir /src && rm -r /src \
+RUN pip install --no-cache-dir "/src[postgres]" && rm -r /src \
     && useradd --system --create-home --home-dir /data warcouncil
 USER warcouncil
 WORKDIR /data

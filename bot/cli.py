@@ -6,10 +6,16 @@ Every worker imports this module afresh, so what is large is imported only once 
 import argparse
 import asyncio
 import os
+import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.config import Config
 
 _NO_TOKEN = "No token is set, so this is the console. Set DISCORD_TOKEN to run in Discord."
+_FORGETS = re.compile(r"\s*/?(?:server|me)\s+forget\b", re.IGNORECASE)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -31,36 +37,56 @@ def _run(args: argparse.Namespace) -> int:
     from bot.logs import start_logging
 
     config = load_config(getattr(args, "config", None))
-    token = config.token.get_secret_value()
-    action = args.action or ("serve" if token else "console")
-    start_logging(config.log_level if action == "serve" else "warning", token=token)
-
-    if action == "serve":
-        from bot.serve import serve
-
-        asyncio.run(serve(config))
-        return 0
-    if action == "backup":
-        from bot.storage.database import backup
-
-        copy = args.file or _dated(config.database)
-        backup(config.database, copy)
-        print(copy)
-        return 0
-
-    from bot.console.terminal import run_terminal
-
-    if not args.action:
+    action = args.action or ("serve" if config.token.get_secret_value() else "console")
+    start_logging(config.log_level if action == "serve" else "warning", secrets=config.secrets)
+    if not args.action and action == "console":
         print(_NO_TOKEN, file=sys.stderr)
         args = _parser().parse_args(["console"])
+    run = {"serve": _serve, "backup": _backup, "migrate": _migrate}.get(action, _terminal)
+    return run(config, args)
+
+
+def _serve(config: "Config", _: argparse.Namespace) -> int:
+    from bot.serve import serve
+
+    asyncio.run(serve(config))
+    return 0
+
+
+def _terminal(config: "Config", args: argparse.Namespace) -> int:
+    from bot.console.terminal import run_terminal
+    from bot.errors import StartError
+
     commands = getattr(args, "commands", None)
+    if isinstance(config.database, Path) and not config.database.exists():
+        missing = f"There is no database at {config.database.absolute()}"
+        if commands and _FORGETS.match(commands[0]):
+            raise StartError(f"{missing}, so nothing was deleted. Run this in the bot's folder.")
+        print(f"{missing}, so this starts a new one.", file=sys.stderr)
     return asyncio.run(run_terminal(config, commands, args.out, args.server, admin=not args.member))
 
 
-def _dated(database: Path) -> Path:
+def _backup(config: "Config", args: argparse.Namespace) -> int:
     from datetime import UTC, datetime
 
-    return database.with_name(f"{database.name}.{datetime.now(UTC):%Y%m%d-%H%M%S}")
+    from bot.errors import StartError
+    from bot.storage.sqlite_files import backup
+
+    path = config.database
+    if not isinstance(path, Path):
+        raise StartError("The database is PostgreSQL. Back it up with pg_dump.")
+    copy = args.file or path.with_name(f"{path.name}.{datetime.now(UTC):%Y%m%d-%H%M%S}")
+    backup(path, copy)
+    print(copy)
+    return 0
+
+
+def _migrate(config: "Config", args: argparse.Namespace) -> int:
+    from bot.storage.merging import merge_files
+
+    for line in asyncio.run(merge_files(args.files, into=config.database)):
+        print(line)
+    return 0
 
 
 def _server_id(text: str) -> int:
@@ -111,4 +137,8 @@ def _parser() -> argparse.ArgumentParser:
         "backup", parents=[common], help="copy the database, even while in use"
     )
     backup.add_argument("file", nargs="?", type=Path, help="the copy (default: beside it, dated)")
+    migrate = actions.add_parser(
+        "migrate", parents=[common], help="copy SQLite files into the configured database"
+    )
+    migrate.add_argument("files", nargs="+", type=Path, metavar="FILE", help="left untouched")
     return parser

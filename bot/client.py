@@ -5,9 +5,9 @@ import importlib
 import json
 import logging
 import pkgutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
+from http import HTTPStatus
 from typing import Any
 
 import discord
@@ -15,7 +15,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.config import Config
-from bot.errors import RefusedError
+from bot.errors import RefusedError, StartError
 from bot.interactions.admission import Admission
 from bot.interactions.asking import CHANGED
 from bot.interactions.call import Call
@@ -26,7 +26,7 @@ from bot.interactions.responding import respond
 from bot.interactions.services import Services
 from bot.interactions.states import States
 from bot.reply import Reply
-from bot.storage.database import Database
+from bot.storage.database import Database, DatabaseError
 from bot.workers.pool import Pool
 
 log = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+_TICK_BOTH = "In the developer portal, under Installation, tick Guild Install and User Install."
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -58,7 +59,7 @@ class _Tree(app_commands.CommandTree["WarCouncil"]):
 
 
 class WarCouncil(Services):
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, *, warm: bool = True) -> None:
         shards: dict[str, Any] = {"shard_count": config.shard_count, "shard_ids": config.shard_ids}
         super().__init__(
             command_prefix=(),
@@ -75,7 +76,7 @@ class WarCouncil(Services):
             **shards,
         )
         self.config = config
-        self.pool = Pool(workers=config.workers, deadline=config.deadline_seconds)
+        self.pool = Pool(workers=config.workers, deadline=config.deadline_seconds, warm=warm)
         self.admission = Admission()
         self.pictures = Pictures()
         self.command_ids = {}
@@ -87,9 +88,9 @@ class WarCouncil(Services):
         stack.push_async_callback(self.database.close)
         self.states = States(self.database)
         stack.push_async_callback(self.pool.stop)
-        await self.pool.start()
         for cog in _cogs():
             await self.add_cog(cog())
+        await self.pool.start()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _PRESSES:
@@ -117,15 +118,30 @@ class WarCouncil(Services):
         ):
             await self._fetch_ids()
             return
-        await self.sync()
+        try:
+            await self.sync()
+        except discord.HTTPException as error:
+            if error.status != HTTPStatus.BAD_REQUEST:
+                raise
+            reason = " ".join(error.text.split())[:300]
+            raise StartError(f"Discord refused my commands ({reason}). {_TICK_BOTH}") from None
         log.info("Synced %d commands with Discord", len(payload))
         try:
-            await self.database.write("INSERT OR REPLACE INTO synced VALUES (?, ?)", *told)
-        except sqlite3.OperationalError as error:  # questions can still be answered
-            log.warning("Cannot write to the database: %s", error)
+            await self.database.write(
+                "INSERT INTO synced VALUES (?, ?)"
+                " ON CONFLICT (application) DO UPDATE SET digest = excluded.digest",
+                *told,
+            )
+        except DatabaseError as error:  # questions can still be answered
+            log.warning("Cannot write to the database: %s", error.__cause__ or error)
 
     def invite_link(self) -> str:
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    def user_install_link(self) -> str:
+        scopes = ["applications.commands"]
+        link = discord.utils.oauth_url(self.application_id or 0, scopes=scopes)
+        return f"{link}&integration_type=1"
 
 
 def _cogs() -> Iterator[type[commands.Cog]]:

@@ -1,11 +1,13 @@
 """Settings, from `config.toml` and the environment, checked at start."""
 
+import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from pydantic import (
-    AliasChoices,
     BeforeValidator,
     Field,
     SecretStr,
@@ -16,6 +18,7 @@ from pydantic import (
 )
 from pydantic_settings import (
     BaseSettings,
+    InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     SettingsError,
@@ -24,6 +27,7 @@ from pydantic_settings import (
 from bot.errors import StartError
 
 DEFAULT_PATH = Path("config.toml")
+_DEFAULT_DATABASE = Path("warcouncil.db")
 _BSDATA = "https://raw.githubusercontent.com/BSData"
 
 _Web = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^https?://[^\s/]\S*$")]
@@ -40,8 +44,9 @@ class Config(BaseSettings):
         env_prefix="WARCOUNCIL_", env_ignore_empty=True, extra="forbid", frozen=True
     )
 
-    token: SecretStr = Field(SecretStr(""), validation_alias=AliasChoices("DISCORD_TOKEN", "token"))
-    database: Path = Path("warcouncil.db")
+    token: SecretStr = SecretStr("")
+    database: Path | SecretStr = _DEFAULT_DATABASE  # a file, or a PostgreSQL URL
+    purge_after_days: int | None = Field(None, ge=1)
     log_level: _Level = "info"
     workers: int = Field(3, ge=2, le=64)
     deadline_seconds: float = Field(20, gt=0, le=120)
@@ -56,18 +61,41 @@ class Config(BaseSettings):
     @classmethod
     def settings_customise_sources(
         cls,
-        settings_cls: type[BaseSettings],  # noqa: ARG003
+        settings_cls: type[BaseSettings],
         init_settings: PydanticBaseSettingsSource,
         env_settings: PydanticBaseSettingsSource,
         dotenv_settings: PydanticBaseSettingsSource,  # noqa: ARG003
         file_secret_settings: PydanticBaseSettingsSource,  # noqa: ARG003
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, init_settings
+        token = os.environ.get("DISCORD_TOKEN")
+        discord_token = InitSettingsSource(settings_cls, {"token": token} if token else {})
+        return discord_token, env_settings, init_settings
 
-    @field_validator("database")
+    @property
+    def secrets(self) -> list[str]:
+        """What must never reach the log."""
+        found = [self.token.get_secret_value().strip()]
+        if isinstance(self.database, SecretStr):
+            url = urlsplit(self.database.get_secret_value())
+            found += [url.password or "", unquote(url.password or "")]
+            found += [*parse_qs(url.query).get("password", []), os.environ.get("PGPASSWORD", "")]
+        return [secret for secret in found if secret]
+
+    def beside_database(self, suffix: str) -> Path:
+        """Where to keep a cache or the like. With PostgreSQL, that is the current folder."""
+        path = self.database if isinstance(self.database, Path) else _DEFAULT_DATABASE
+        return path.with_suffix(suffix)
+
+    @field_validator("database", mode="before")
     @classmethod
-    def _from_home(cls, path: Path) -> Path:
-        return path.expanduser()
+    def _file_or_url(cls, given: object) -> object:
+        if isinstance(given, str) and re.match(r"\s*(?:[\w+:]+://|postgres(?:ql)?:)", given):
+            return _postgres_url(given.strip())
+        if isinstance(given, str | Path):
+            return Path(given).expanduser()
+        if not isinstance(given, SecretStr):
+            raise ValueError("must be a file's path or a PostgreSQL URL")
+        return given
 
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:
@@ -77,12 +105,23 @@ class Config(BaseSettings):
         return self
 
 
+def _postgres_url(url: str) -> SecretStr:
+    # Anything looser, and part of a password could be taken for the host and shown in an error.
+    shape = r"postgres(?:ql)?://(?:[^@/?#\[\]]*@)?[^@/?#]*(?:/[^@?#]*)?(?:\?[^@#]*)?"
+    if not re.fullmatch(shape, url):
+        raise ValueError(
+            "must look like postgresql://user:password@host/name, with any of @ / ? # [ ] in the "
+            "password written as %40 %2F %3F %23 %5B %5D"
+        )
+    return SecretStr(url)
+
+
 def load_config(path: Path | None = None) -> Config:
     """The settings in `path` (by default `config.toml`, if there is one) and the environment."""
     file = path or DEFAULT_PATH
     try:
         keys = tomllib.loads(file.read_text("utf-8-sig")) if path or file.exists() else {}
-        return Config(**keys)
+        return _with_database_found(Config(**keys), beside=file)
     except OSError as error:
         raise StartError(f"Cannot read {file}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -98,4 +137,14 @@ def load_config(path: Path | None = None) -> Config:
             for fault in error.errors()
         )
         reasons = "; ".join(faults).replace("Extra inputs are not permitted", "no such key")
+        reasons = reasons.replace("Value error, ", "")
         raise StartError(f"Bad setting. {reasons}. See config.example.toml.") from None
+
+
+def _with_database_found(config: Config, *, beside: Path) -> Config:
+    """A relative path starts here; but if only the config file's folder has it, it starts there."""
+    if isinstance(config.database, Path) and not config.database.exists():
+        theirs = beside.parent / config.database
+        if theirs.exists():
+            return config.model_copy(update={"database": theirs})
+    return config

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import sqlite3
 
 from pebble import ProcessExpired
 
@@ -10,13 +9,6 @@ from bot.reply import Reply
 from engine import InputError
 
 log = logging.getLogger(__name__)
-
-_DATABASE_TROUBLES = {
-    sqlite3.SQLITE_BUSY: "My database is locked, so nothing was changed. Try again in a moment.",
-    sqlite3.SQLITE_FULL: "My disk is full, so nothing was changed. Tell my host.",
-    sqlite3.SQLITE_READONLY: "My database is read-only, so nothing was changed. Tell my host.",
-    sqlite3.SQLITE_IOERR: "My disk failed, so nothing was changed. Tell my host.",
-}
 
 
 class RefusedError(Exception):
@@ -41,5 +33,4 @@ def _trouble(error: BaseException) -> str:
         return "That took too long, so I stopped it. Try a smaller question."
     if isinstance(error, ProcessExpired):
         return "The worker on your question died and has been replaced. Please ask again."
-    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return _DATABASE_TROUBLES.get(primary_code, "Something went wrong on my side. Sorry.")
+    return "Something went wrong on my side. Sorry."

@@ -1,24 +1,26 @@
-"""The log: one line an event on standard error, and never the token."""
+"""The log: one line an event on standard error, and never the token or a password."""
 
 import logging
 import re
+from collections.abc import Iterable
 
 # The token of an interaction, which can post as the bot for 15 minutes, as it stands in an address.
 _IN_ADDRESS = r"(?<=\d/)[\w.-]{60,}"
 
 
 class _Redacting(logging.Formatter):
-    def __init__(self, token: str) -> None:
+    def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._secret = re.compile("|".join(filter(None, [re.escape(token.strip()), _IN_ADDRESS])))
+        longest_first = sorted(secrets, key=len, reverse=True)
+        self._secret = re.compile("|".join([*map(re.escape, longest_first), _IN_ADDRESS]))
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._secret.sub("[token]", super().format(record))
+        return self._secret.sub("[secret]", super().format(record))
 
 
-def start_logging(level: str, *, token: str) -> None:
+def start_logging(level: str, *, secrets: Iterable[str]) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(token))
+    handler.setFormatter(_Redacting(secrets))
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
     # These warn of voice and intents that are off on purpose.
     for name in ("discord.client", "discord.state", "discord.ext.commands.bot"):

@@ -16,6 +16,7 @@ from bot.interactions.call import Call
 from bot.interactions.services import Services
 from bot.reply import Button, Reply, facts, plain
 from bot.storage import reminders as stored
+from bot.storage.database import DatabaseError
 from bot.storage.reminders import Failure, Reminder
 
 log = logging.getLogger(__name__)
@@ -98,11 +99,12 @@ async def _set(call: Call, wanted: Sequence[tuple[float, str]], *, passed: int =
 
 
 def _may_post_here(call: Call) -> bool:
-    """Replies need no rights, but a reminder is an ordinary message."""
+    """Replies need no rights, but a reminder is an ordinary message from the bot user."""
     rights = call.interaction.app_permissions
     in_thread = isinstance(call.interaction.channel, discord.Thread)
     may_send = rights.send_messages_in_threads if in_thread else rights.send_messages
-    return rights.view_channel and may_send and not is_private(call.interaction)
+    is_member = call.bot.get_guild(call.interaction.guild_id or 0) is not None
+    return is_member and rights.view_channel and may_send and not is_private(call.interaction)
 
 
 async def _require_direct_messages(call: Call) -> None:
@@ -125,6 +127,8 @@ async def deliver_forever(bot: Services) -> None:
     while not bot.admission.closed:
         try:
             await asyncio.create_task(deliver_due(bot, time.time()))
+        except DatabaseError as error:
+            log.debug("Could not look for reminders: %s", error)  # the database has logged it
         except Exception:
             log.exception("Could not look for reminders; trying again shortly")
             await asyncio.sleep(10 * POLL_SECONDS)

@@ -1,6 +1,7 @@
 """`warcouncil serve`: connect to Discord, and answer until told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack
@@ -15,6 +16,8 @@ from bot import reminders
 from bot.client import WarCouncil
 from bot.config import Config
 from bot.errors import StartError
+from bot.housekeeping import Housekeeping
+from bot.storage.database import DatabaseError
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,7 @@ async def serve(config: Config) -> None:
     async with AsyncExitStack() as stack:
         bot = WarCouncil(config)
         await bot.equip(stack)
+        gc.freeze()  # or each full collection would stop the loop to look at every module
         await stack.enter_async_context(bot)
         running = asyncio.create_task(_run(bot, token))
         stopping = asyncio.create_task(stop.wait())
@@ -54,14 +58,19 @@ async def _run(bot: WarCouncil, token: str) -> None:
     try:
         await bot.login(token)
         log.info("Add the bot to a server: %s", bot.invite_link())
+        log.info("Add it to your own account: %s", bot.user_install_link())
         await bot.sync_if_changed()
         reminding = asyncio.create_task(reminders.deliver_forever(bot))
+        tidying = asyncio.create_task(Housekeeping(bot).run_forever())
         try:
             await bot.connect()
         finally:
             reminding.cancel()
+            tidying.cancel()
     except discord.LoginFailure:
         raise StartError("Discord refused the token. Reset it in the developer portal.") from None
+    except DatabaseError as error:
+        raise ConnectionError(f"Cannot use the database: {error.__cause__ or error}") from None
     except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
         reason = " ".join(str(error).split())[:200] or type(error).__name__
         raise ConnectionError(f"Cannot reach Discord at {Route.BASE}: {reason}") from None

@@ -1,5 +1,6 @@
 """`warcouncil console` and `ask`: slash commands in, replies printed, attachments saved."""
 
+import os
 import re
 import sys
 from collections import deque
@@ -38,7 +39,7 @@ async def run_terminal(
         if not sys.stdin.isatty():
             return await terminal.answer_all(filter(str.strip, sys.stdin), echo=True)
         print(_WELCOME)
-        async for line in _typed(terminal.seat, config.database.with_suffix(".db.history")):
+        async for line in _typed(terminal.seat, config.beside_database(".db.history")):
             await terminal.answer_all([line], echo=False)
         return 0
 
@@ -137,9 +138,8 @@ def _pick(typed: str, labels: Sequence[str], *, shown: Sequence[str] = ()) -> st
 
 
 async def _typed(seat: Seat, history: Path) -> AsyncIterator[str]:
-    prompt: PromptSession[str] = PromptSession(
-        "> ", history=FileHistory(history), completer=SlashCompleter(seat)
-    )
+    kept = FileHistory(history) if os.access(history.parent, os.W_OK) else None
+    prompt: PromptSession[str] = PromptSession("> ", history=kept, completer=SlashCompleter(seat))
     while True:
         try:
             line = (await prompt.prompt_async()).strip()

@@ -17,6 +17,7 @@ from bot.interactions.states import MAX_KEPT_UPLOAD_BYTES
 from bot.reply import Button
 from bot.storage import downloads
 from bot.storage.shelves import NOT_A_MEMBER, Kind, Owner, Shelf
+from bot.workers.lane import BUSY
 from bot.workers.worker import with_chart
 from engine import Chart, InputError
 
@@ -134,7 +135,11 @@ class Call:
         return await self.bot.pool.run(job, server=server, quick=quick, cache=cache)
 
     async def draw(self, job: Callable[[], Chart]) -> Chart:
-        return await self.compute(job)
+        """A picture waits behind every answer, and under overload is refused."""
+        if self.bot.pool.backed_up:
+            raise RefusedError(BUSY)
+        server = self.interaction.guild_id or self.player
+        return await self.bot.pool.run(job, server=server, picture=True)
 
     async def compute_and_draw(
         self, job: Callable[[], T], draw: Callable[[T], Chart], *, cache: bool = True
@@ -175,7 +180,7 @@ class Call:
 
     async def download(self, base: str, path: str) -> bytes | None:
         """The file at `path` under `base`, an address from the config, if there is one."""
-        cache = self.bot.config.database.with_suffix(".db.downloads")
+        cache = self.bot.config.beside_database(".db.downloads")
         return await downloads.download(base, path, cache=cache)
 
 

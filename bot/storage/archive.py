@@ -1,109 +1,86 @@
-"""All that one owner keeps, as one JSON file: written out, read back, or deleted."""
+"""All that a server keeps, as one JSON file: written out, or put back in place of what is there."""
 
 import asyncio
+import gzip
 import json
-from typing import Any, Literal
+import time
+from collections.abc import Iterable
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
-
+from bot.storage.archive_reading import FORMAT, Record
 from bot.storage.database import Database
 from bot.storage.shelves import Kind, Owner, Shelf
-from engine import InputError
 
-FORMAT = 2
-_NOT_OURS = "That is not a file from /server export"
-
-
-class _Record(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    kind: str
-    name: str
-    value: JsonValue
-
-
-class _Archive(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    warcouncil: Literal[1, 2]
-    records: list[_Record]
+REPLACED_KEPT, REPLACED_DAYS = 3, 7
+_OWN_RECORDS = "FROM records WHERE scope = ? AND owner = ?"
 
 
 async def contents(database: Database, owner: Owner) -> list[tuple[str, str]]:
     """The noun and the name of everything that `owner` keeps."""
-    rows = await _records(database, owner, "kind, name")
+    query = f"SELECT kind, name {_OWN_RECORDS} ORDER BY kind, key"
+    rows = await database.read(query, owner.scope, owner.id)
     return [(Kind.by_key[kind].noun, name) for kind, name in rows]
 
 
 async def export(database: Database, owner: Owner) -> bytes:
-    lines = (
-        f'{{"kind": {json.dumps(kind)}, "name": {json.dumps(name)}, "value": {body}}}'
-        for kind, name, body in await _records(database, owner, "kind, name, body")
+    query = f"SELECT kind, name, body {_OWN_RECORDS} ORDER BY kind, key"
+    return await asyncio.to_thread(_write, await database.read(query, owner.scope, owner.id))
+
+
+async def export_replaced(database: Database, server: Owner, imports_ago: int) -> bytes | None:
+    """What the last import replaced (1), or the one before it (2), if that is still kept."""
+    rows = await database.read(
+        "SELECT kind, name, body FROM replaced WHERE server = ? AND expires = ("
+        "  SELECT DISTINCT expires FROM replaced WHERE server = ? AND expires > ?"
+        "  ORDER BY expires DESC LIMIT 1 OFFSET ?"
+        ") ORDER BY kind, key",
+        *(server.id, server.id, time.time(), imports_ago - 1),
     )
-    records = ",\n".join(lines)
-    return f'{{"warcouncil": {FORMAT}, "records": [\n{records}\n]}}\n'.encode()
+    return await asyncio.to_thread(_write, rows) if rows else None
 
 
-async def restore(database: Database, owner: Owner, data: bytes) -> None:
-    """Replace all that `owner` keeps with an export, or else change nothing."""
-    records = await asyncio.to_thread(_read, data)
+async def gzipped(data: bytes) -> bytes:
+    return await asyncio.to_thread(gzip.compress, data, compresslevel=6, mtime=0)
+
+
+async def restore(database: Database, server: Owner, records: Iterable[Record]) -> bool:
+    """Replace all that `server` keeps, or else change nothing. True if anything was set aside."""
+    expires = time.time() + REPLACED_DAYS * 86400
     async with database.transaction():
-        await _delete_records(database, owner)
-        for kind, name, value in records:
-            shelf = Shelf(database, kind, owner)
-            if await shelf.get(name):
-                raise InputError(f"That file has the {kind.noun} “{name}” twice.")
-            await shelf.put(name, value)
-
-
-async def forget(database: Database, owner: Owner) -> None:
-    async with database.transaction():
-        await _delete_records(database, owner)
-        await database.write(f"DELETE FROM questions WHERE {owner.scope} = ?", owner.id)
-
-
-async def _delete_records(database: Database, owner: Owner) -> None:
-    await database.write("DELETE FROM records WHERE scope = ? AND owner = ?", owner.scope, owner.id)
-
-
-async def _records(database: Database, owner: Owner, columns: str) -> list[Any]:
-    query = f"SELECT {columns} FROM records WHERE scope = ? AND owner = ? ORDER BY kind, key"
-    return await database.read(query, owner.scope, owner.id)
-
-
-def _read(data: bytes) -> list[tuple[Kind[Any], str, Any]]:
-    try:
-        tree = json.loads(data, parse_constant=_no_constant)
-        if isinstance(tree, dict) and tree.get("warcouncil") in range(FORMAT + 1, 1000):
-            raise InputError("That file is from a newer War Council. Ask my host to upgrade.")
-        archive = _Archive.model_validate(tree)
-    except InputError:
-        raise
-    except ValidationError as error:
-        raise InputError(f"{_NOT_OURS}: {_first_fault(error)}.") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{_NOT_OURS}: it is not valid JSON ({error}).") from error
-    return [_checked(record) for record in archive.records]
-
-
-def _checked(record: _Record) -> tuple[Kind[Any], str, Any]:
-    kind = Kind.by_key.get(record.kind)
-    if kind is None:
-        raise InputError(f"That file holds a “{record.kind[:50]}”, which I don't know.")
-    try:
-        return (
-            kind,
-            record.name,
-            kind.adapter.validate_json(json.dumps(record.value), extra="forbid"),
+        await database.write(
+            "INSERT INTO replaced SELECT owner, CAST(? AS DOUBLE PRECISION), kind, key, name, body "
+            + _OWN_RECORDS,
+            *(expires, server.scope, server.id),
         )
-    except ValidationError as error:
-        where = f"The {kind.noun} “{record.name[:50]}”"
-        raise InputError(f"{where} in that file is damaged: {_first_fault(error)}.") from error
+        await database.write(f"DELETE {_OWN_RECORDS}", server.scope, server.id)
+        for kind, name, packed in records:
+            await Shelf(database, Kind.by_key[kind], server).restore(name, packed)
+        return await _keep_if_lost(database, server, expires)
 
 
-def _first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    return f"{'.'.join(map(str, fault['loc']))}: {reason}" if fault["loc"] else reason
+async def _keep_if_lost(database: Database, server: Owner, expires: float) -> bool:
+    """An import that is tried again loses nothing, and must not push the real old data out."""
+    lost = await database.read(
+        "SELECT 1 FROM replaced WHERE server = ? AND expires = ? AND NOT EXISTS ("
+        "  SELECT 1 FROM records WHERE scope = 'server' AND owner = replaced.server"
+        "  AND kind = replaced.kind AND key = replaced.key AND body = replaced.body"
+        ") LIMIT 1",
+        *(server.id, expires),
+    )
+    if not lost:
+        query = "DELETE FROM replaced WHERE server = ? AND expires = ?"
+        await database.write(query, server.id, expires)
+    await database.write(
+        "DELETE FROM replaced WHERE server = ? AND expires NOT IN ("
+        "  SELECT DISTINCT expires FROM replaced WHERE server = ? ORDER BY expires DESC LIMIT ?)",
+        *(server.id, server.id, REPLACED_KEPT),
+    )
+    return bool(lost)
 
 
-def _no_constant(word: str) -> None:
-    raise ValueError(f"{word} is not a number")
+def _write(rows: Iterable[tuple[str, str, str]]) -> bytes:
+    # In pieces, so that this thread never keeps the event loop waiting for long.
+    pieces = [b'{"warcouncil": %d, "records": [' % FORMAT]
+    for number, (kind, name, body) in enumerate(rows):
+        record = f'{{"kind": {json.dumps(kind)}, "name": {json.dumps(name)}, "value": {body}}}'
+        pieces += [b",\n" if number else b"\n", record.encode()]
+    return b"".join([*pieces, b"\n]}\n"])

@@ -19,6 +19,7 @@ async def put(
         "INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
         " SET expires = excluded.expires, size = excluded.size, body = excluded.body",
         *(question_id, player, server, time.time() + KEPT_DAYS * 86400, len(body), body),
+        durable=False,
     )
     [(count, size)] = await database.read(
         "SELECT count(*), coalesce(sum(size), 0) FROM questions WHERE player = ?", player
@@ -43,4 +44,5 @@ async def _drop_oldest(database: Database, player: int) -> None:
         "  WINDOW newer AS (ORDER BY expires DESC ROWS UNBOUNDED PRECEDING)"
         ") AS ranked WHERE number > ? OR total > ?)",
         *(player, PER_PLAYER, BYTES_PER_PLAYER),
+        durable=False,
     )

@@ -1,6 +1,8 @@
 """What servers and players keep: named values of a declared kind, as JSON, within quotas."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +20,10 @@ T = TypeVar("T")
 
 NAME_LENGTH = 50
 QUOTA_BYTES = {"server": 24_000_000, "player": 8_000_000}
+# Terminal codes, halves of surrogate pairs, and the marks that turn the text after them around.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+# Letters and symbols by category, though they draw nothing: Hangul fillers and blank Braille.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 _REMEMBERED_TERMS = 200_000
 NOT_A_MEMBER = "That needs a server that I have been added to."
 
@@ -84,7 +90,7 @@ class Shelf(Generic[T]):
         return [self._entry(*row) for row in await self._select("name, body")]
 
     async def get(self, name: str) -> Entry[T] | None:
-        rows = await self._select("name, body", "AND key = ?", _key(name))
+        rows = await self._select("name, body", "AND key = ?", name_key(name))
         return self._entry(*rows[0]) if rows else None
 
     async def require(self, name: str) -> Entry[T]:
@@ -98,18 +104,22 @@ class Shelf(Generic[T]):
 
     async def put(self, name: str, value: T | Packed[T]) -> None:
         """Add or replace a value, if the owner has room."""
+        _require_readable(" ".join(name.split()))
+        await self.restore(name, value if isinstance(value, Packed) else self._kind.pack(value))
+
+    async def restore(self, name: str, packed: Packed[T]) -> None:
+        """As `put`, under any name that an earlier release may have stored."""
         if self._owner is None:
             raise RefusedError(NOT_A_MEMBER)
         name = " ".join(name.split())
         if not 0 < len(name) <= NAME_LENGTH:
             raise InputError(f"A name needs 1 to {NAME_LENGTH} characters.")
-        packed = value if isinstance(value, Packed) else self._kind.pack(value)
         async with self._database.transaction():
             await self._database.write(
                 "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
                 " ON CONFLICT (scope, owner, kind, key) DO UPDATE SET name = excluded.name,"
                 " size = excluded.size, terms = excluded.terms, body = excluded.body",
-                *(*self._place, _key(name), name, packed.size),
+                *(*self._place, name_key(name), name, packed.size),
                 *(json.dumps(packed.terms), packed.body),
             )
             await self._check_room(self._owner)
@@ -127,12 +137,12 @@ class Shelf(Generic[T]):
             [stored_name] = await self._row(name, "name")
             await self._database.write(
                 "DELETE FROM records WHERE scope = ? AND owner = ? AND kind = ? AND key = ?",
-                *(*self._place, _key(name)),
+                *(*self._place, name_key(name)),
             )
         return str(stored_name)
 
     async def _row(self, name: str, columns: str) -> tuple[Any, ...]:
-        if rows := await self._select(columns, "AND key = ?", _key(name)):
+        if rows := await self._select(columns, "AND key = ?", name_key(name)):
             return tuple(rows[0])
         names = await self.names()
         listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
@@ -167,7 +177,15 @@ class Shelf(Generic[T]):
             )
 
 
-def _key(name: str) -> str:
+def _require_readable(name: str) -> None:
+    if unsafe := _UNSAFE.search(name):
+        code = f"U+{ord(unsafe[0]):04X}"
+        raise InputError(f"A name cannot hold the control character {code}. Type it again.")
+    if name and all(unicodedata.category(c)[0] in "CMZ" or c in _BLANKS for c in name):
+        raise InputError("That name is invisible. Give one with a letter or a digit.")
+
+
+def name_key(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 

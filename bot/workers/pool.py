@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import io
 import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -19,7 +20,7 @@ QUICK_SECONDS = 0.25
 QUICK_PLACES, SLOW_PLACES = 512, 64
 CACHE_BYTES = 16 * 2**20
 _ENTRY_OVERHEAD = 300
-_HASHED_ON_THE_LOOP = 2**18
+_SMALL_BYTES = 2**18
 # About a second's work, in either lane.
 _QUICK_BACKLOG, _SLOW_BACKLOG_PER_WORKER = 64, 4
 
@@ -88,7 +89,7 @@ class Pool:
             # A search that stops at a time limit may have found less than it would on a quiet day.
             if cache and not result.starved and _weight(answer) <= CACHE_BYTES // 16:
                 self._answers[key] = answer
-        return cast("T", pickle.loads(answer))
+        return cast("T", await _unpickled(answer))
 
     async def _solve(
         self, question: bytes, server: Hashable, *, quick: bool, picture: bool
@@ -128,9 +129,22 @@ class Pool:
 
 
 async def _digest(question: bytes) -> bytes:
-    if len(question) <= _HASHED_ON_THE_LOOP:
+    if len(question) <= _SMALL_BYTES:
         return hashlib.sha256(question).digest()
     return (await asyncio.to_thread(hashlib.sha256, question)).digest()
+
+
+class _Interruptible(io.BytesIO):
+    """pickle holds the interpreter's lock until it calls Python code, as it does here per frame."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size)
+
+
+async def _unpickled(answer: bytes) -> object:
+    if len(answer) <= _SMALL_BYTES:
+        return pickle.loads(answer)
+    return await asyncio.to_thread(pickle.load, _Interruptible(answer))
 
 
 def _weight(answer: bytes) -> int:

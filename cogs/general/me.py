@@ -1,46 +1,64 @@
 """`/me`: a player's time zone, and deleting all that is kept for them."""
 
 from datetime import datetime
+from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
+from discord import app_commands
 from discord.ext.commands import GroupCog
 
 from bot.call import TIMEZONE, Call
-from bot.commands import command
+from bot.commands import closed, command
 from bot.reply import Reply
-from bot.storage import archive, reminders
+from bot.storage import forgetting
 from engine import InputError
 from engine.common.names import fold, lookup, quoted, suggest
 
-# Left out are fixed offsets and abbreviations: Etc/GMT+2 is two hours west, and EST has no summer.
-_ZONES = ["UTC", *sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))]
+
+@cache
+def _zones() -> list[str]:
+    """Without offsets and abbreviations: Etc/GMT+2 is two hours west, and EST has no summer."""
+    places = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+    return ["UTC", *sorted(places)]
 
 
 def _find_zone(text: str) -> ZoneInfo:
     """The zone with this name, or in this city."""
     if any(character.isdigit() for character in text):
         raise InputError(f"{quoted(text)} does not say when your clocks change. Name a city.")
-    cities = [zone for zone in _ZONES if fold(zone.rpartition("/")[2]) == fold(text)]
+    typed = fold(text)
+    cities = [zone for zone in _zones() if fold(zone.rpartition("/")[2]) == typed]
     if len({datetime.now(ZoneInfo(zone)).utcoffset() for zone in cities}) > 1:
         raise InputError(f"{quoted(text)} could be {' or '.join(cities)}.")
-    return ZoneInfo(cities[0] if cities else lookup(text, {z: z for z in _ZONES}, "time zone"))
+    return ZoneInfo(cities[0] if cities else lookup(text, {z: z for z in _zones()}, "time zone"))
 
 
-async def _zone_names(_: Call, typed: str) -> list[str]:
-    return suggest(typed, _ZONES)
+def _suggest_zones(typed: str) -> list[str]:
+    return suggest(typed, _zones())
+
+
+def warm_up() -> None:
+    _find_zone("Berlin")
+    _suggest_zones("Berlin")
+
+
+async def _zone_names(call: Call, typed: str) -> list[str]:
+    return await call.compute(partial(_suggest_zones, typed), quick=True)
 
 
 class Me(GroupCog, group_name="me", description="Your time zone and your data"):
     @command(
-        example="/me timezone zone:Europe/Berlin", private=True, complete={"zone": _zone_names}
+        example="/me timezone zone:Europe/Berlin",
+        private=True,
+        complete={"zone": closed(_zone_names)},
     )
-    async def timezone(self, call: Call, zone: str) -> Reply:
+    async def timezone(self, call: Call, zone: app_commands.Range[str, 1, 100]) -> Reply:
         """Set your time zone, for clock times such as until 07:00.
 
         Args:
             zone: A large city in your zone, such as Berlin or America/New_York
         """
-        found = _find_zone(zone)
+        found = await call.compute(partial(_find_zone, zone), quick=True)
         await call.own_shelf(TIMEZONE).put("zone", found)
         return Reply(
             f"Your time zone is {found.key}, where it is {datetime.now(found):%H:%M}.",
@@ -49,14 +67,16 @@ class Me(GroupCog, group_name="me", description="Your time zone and your data"):
 
     @command(example="/me forget confirm:true", private=True)
     async def forget(self, call: Call, confirm: bool) -> Reply:
-        """Delete your saved inputs, libraries, reminders and time zone.
+        """Delete all that I keep for you: saved inputs, libraries, reminders, questions and more.
 
         Args:
             confirm: True to delete them for good
         """
         if not confirm:
             raise InputError("Nothing was deleted, since confirm was false.")
-        async with call.transaction():
-            await archive.forget(call.bot.database, call.player)
-            await reminders.cancel(call.bot.database, call.player.id)
-        return Reply("Deleted your saved inputs, libraries, reminders and time zone.")
+        await call.acknowledge()
+        await forgetting.forget(call.bot.database, call.player)
+        return Reply(
+            "Deleted your saved inputs, libraries, settings, reminders, questions and time zone.",
+            footer="Controls under my earlier replies to you stop working",
+        )

@@ -1,41 +1,80 @@
 """`/server`: a server's data is its own, to take away, bring back or delete."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext.commands import GroupCog
 
 from bot.call import Call
-from bot.commands import command
+from bot.commands import command, server_only
 from bot.reply import File, Reply, bullets
-from bot.storage import archive
+from bot.shelves import Kind
+from bot.storage import archive, forgetting
+from bot.storage.archive import REPLACED_DAYS, REPLACED_KEPT
+from bot.storage.archive_reading import read_archive
 from engine import InputError
+from engine.common.words import series
+
+_NAMES_SHOWN = 6
+_HOW_TO_UNDO = (
+    "The attached file has what it replaced. "
+    f"For {REPLACED_DAYS} days, so has /server export replaced:1"
+)
 
 
 async def _contents(call: Call) -> str:
-    kept = await archive.contents(call.bot.database, call.require_server())
-    return bullets(f"{noun.capitalize()}: {name}" for noun, name in kept)
+    names: dict[str, list[str]] = {}
+    for noun, name in await archive.contents(call.bot.database, call.require_server()):
+        names.setdefault(noun, []).append(name)
+    return bullets(
+        f"{noun[0].upper()}{noun[1:]}: {series(kept, 'and', most=_NAMES_SHOWN)}"
+        for noun, kept in names.items()
+    )
 
 
-async def _export(call: Call, suffix: str = "") -> File:
-    server = call.require_server()
-    data = await archive.export(call.bot.database, server)
-    return File(f"warcouncil-{server.id}{suffix}.json", data)
+async def _file(call: Call, data: bytes, suffix: str = "") -> File:
+    name = f"warcouncil-{call.require_server().id}{suffix}.json"
+    if len(data) > call.interaction.filesize_limit:
+        return File(f"{name}.gz", await archive.gzipped(data))
+    return File(name, data)
 
 
-@app_commands.guild_only()
-@app_commands.guild_install()
+async def _replaced(call: Call, imports_ago: int) -> File:
+    data = await archive.export_replaced(call.bot.database, call.require_server(), imports_ago)
+    if data is None:
+        raise InputError(
+            f"I have no such copy. I keep what each of the last {REPLACED_KEPT} imports replaced, "
+            f"for {REPLACED_DAYS} days."
+        )
+    return await _file(call, data, "-before")
+
+
+@server_only(admins=True)
 class Server(
     GroupCog, group_name="server", description="Export, restore or delete this server's data"
 ):
     @command(example="/server export", admin=True, private=True)
-    async def export(self, call: Call) -> Reply:
-        """Download everything that this server has stored, as one file."""
+    async def export(
+        self, call: Call, replaced: app_commands.Range[int, 1, REPLACED_KEPT] | None = None
+    ) -> Reply:
+        """Download everything that this server has stored, as one file.
+
+        Args:
+            replaced: To undo an import: 1 for the data that the last one replaced, 2 the one before
+        """
+        await call.acknowledge()
+        footer = "/server import restores it, here or in another server"
+        if replaced:
+            file = await _replaced(call, replaced)
+            return Reply("Here is the data that the import replaced.", footer=footer, files=[file])
         contents = await _contents(call)
+        data = await archive.export(call.bot.database, call.require_server())
         return Reply(
             "Here is all of this server's data." if contents else "This server has stored nothing.",
             [contents],
-            footer="/server import restores it, here or in another server",
-            files=[await _export(call)],
+            footer=footer,
+            files=[await _file(call, data)],
         )
 
     @command(
@@ -48,16 +87,17 @@ class Server(
         """Replace this server's data with an export.
 
         Args:
-            file: A file from /server export
+            file: A file from /server export, .json or .json.gz
         """
-        data = await call.read(file)
-        before = [await _export(call, "-before")] if await _contents(call) else []
-        await archive.restore(call.bot.database, call.require_server(), data)
+        await call.acknowledge()
+        job = partial(read_archive, await call.read(file), Kind.by_key)
+        records = await call.compute(job, cache=False)
+        set_aside = await archive.restore(call.bot.database, call.require_server(), records)
         return Reply(
             "Restored this server's data.",
             [await _contents(call) or "The file was empty."],
-            footer="The attached file has what it replaced" if before else "",
-            files=before,
+            footer=_HOW_TO_UNDO if set_aside else "",
+            files=[await _replaced(call, 1)] if set_aside else [],
         )
 
     @command(example="/server forget confirm:true", admin=True, private=True)
@@ -69,10 +109,12 @@ class Server(
         """
         if not confirm:
             raise InputError("Nothing was deleted, since confirm was false.")
+        await call.acknowledge()
         contents = await _contents(call)
-        await archive.forget(call.bot.database, call.require_server())
+        await forgetting.forget(call.bot.database, call.require_server())
         return Reply(
             "Deleted all of this server's data." if contents else "This server had stored nothing.",
             [contents],
-            footer="Each player deletes their own with /me forget",
+            footer="Controls under earlier replies here stop working · "
+            "Each player deletes their own data with /me forget",
         )

@@ -39,6 +39,9 @@ def test_the_environment_overrides_the_file(file, monkeypatch):
         ("token = secret", "not valid TOML.*line 1"),
         ("shard_ids = [0]", "needs shard_count"),
         ("shard_count = 2\nshard_ids = [2]", "below it"),
+        ('database = "postgresql://bot:my@secret@host/db"', "database: .*%40"),
+        ('database = "postgresql://bot:secret/1@host/db"', "database: .*%2F"),
+        ('database = "mysql://bot:secret@host/db"', "database: must look like postgresql://"),
         ('points_url = "ftp://secret"', "points_url"),
     ],
 )
@@ -58,5 +61,31 @@ def test_a_named_file_must_exist(file):
 def test_tokens_never_reach_the_log_even_in_a_traceback():
     error = ValueError(f"Bot a.b+c at /webhooks/123/{'x' * 80}/messages")
     record = logging.makeLogRecord({"msg": "a.b+c", "exc_info": (ValueError, error, None)})
-    line = _Redacting("a.b+c").format(record)
-    assert line.endswith("[token]\nValueError: Bot [token] at /webhooks/123/[token]/messages")
+    line = _Redacting(["a.b+c"]).format(record)
+    assert line.endswith("[secret]\nValueError: Bot [secret] at /webhooks/123/[secret]/messages")
+
+
+def test_only_our_own_variables_give_the_token(file, monkeypatch):
+    file.write_text('token = "filed"')
+    for name, taken in (
+        ("TOKEN", "filed"),
+        ("WARCOUNCIL_TOKEN", "ours"),
+        ("DISCORD_TOKEN", "first"),
+    ):
+        monkeypatch.setenv(name, "theirs" if name == "TOKEN" else taken)
+        assert load_config().token.get_secret_value() == taken
+
+
+def test_a_databases_password_is_a_secret_however_it_is_written(file, monkeypatch):
+    monkeypatch.setenv("WARCOUNCIL_DATABASE", "postgres://bot:p%40ss@host:5433/db?password=other")
+    config = load_config()
+    assert {"p%40ss", "p@ss", "other"} <= set(config.secrets)
+    assert "p%40ss" not in repr(config)
+
+
+def test_a_database_is_found_beside_a_config_file_in_another_folder(file):
+    (file.parent / "bot").mkdir()
+    Path("bot/config.toml").touch()
+    assert load_config(Path("bot/config.toml")).database == Path("warcouncil.db")
+    Path("bot/warcouncil.db").touch()
+    assert load_config(Path("bot/config.toml")).database == Path("bot/warcouncil.db")

@@ -95,7 +95,7 @@ async def test_a_locked_database(member, config):
 )
 async def test_a_database_that_cannot_be_written(session, member, trouble, cure, told):
     # SQLite raises the same errors for these settings as for a real disk, and they bind root too.
-    writer = session.bot.database._writer
+    writer = session.bot.database._backend._writer
     await member.ask("/saved add name:kept text:2d6")
     await writer.execute_fetchall(f"PRAGMA {trouble}")
     await assert_refused_and_nothing_lost(member, told)

@@ -9,8 +9,8 @@ import pytest
 
 from bot.console.session import open_session
 from bot.shelves import Kind, Owner, Shelf
-from bot.storage import archive
-from bot.storage.database import MIGRATIONS
+from bot.storage.archive_reading import FORMAT
+from bot.storage.backend import MIGRATIONS
 
 HERE = Path(__file__).parent
 
@@ -58,7 +58,7 @@ async def test_a_database_opens_whole(number, config):
         assert "Your scavengers are back" in (await player.ask("/reminders list")).text
 
 
-@pytest.mark.parametrize("number", range(1, archive.FORMAT + 1))
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
 async def test_an_export_restores_whole(number, session, admin):
     stored = (HERE / f"{number}.json").read_bytes()
     await admin.ask("/server import", file=("server.json", stored))

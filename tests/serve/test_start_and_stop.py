@@ -18,6 +18,7 @@ async def test_it_logs_in_and_syncs_only_what_has_changed(tmp_path):
             assert discord.rest.syncs == 1
     assert f"client_id={payloads.APPLICATION}" in bot.log
     assert f"permissions={PERMISSIONS.value}" in bot.log
+    assert "scope=applications.commands&integration_type=1" in bot.log
     assert payloads.TOKEN not in bot.log
     assert "Traceback" not in bot.log
     assert discord.gateway.identifies[0]["intents"] == discord_py.Intents(guilds=True).value
@@ -77,3 +78,12 @@ async def test_kill_9_while_writing_loses_nothing_confirmed_and_leaves_no_proces
         async with serving(discord, tmp_path):
             for player in confirmed:
                 assert f"`d{player}`" in (await discord.ask("/saved list", player=player)).text
+
+
+async def test_a_sync_that_discord_refuses_names_the_cause_and_asks_for_no_restart(tmp_path):
+    async with stand_in() as discord:
+        discord.rest.user_install = False
+        async with launched(discord.address, tmp_path) as bot:
+            assert await bot.exit_code() == 2
+    assert "does not support user installs" in bot.log.splitlines()[-1]
+    assert "tick Guild Install and User Install" in bot.log.splitlines()[-1]

@@ -1,0 +1,135 @@
+"""Reading an export, plain or gzipped. This runs in a worker."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bot.storage.packing import Packed
+from bot.storage.shelves import NAME_LENGTH, QUOTA_BYTES, Kind, name_key
+from engine import InputError
+
+FORMAT = 2
+MAX_UNPACKED_BYTES = 32 * 2**20
+# A list, an object or an item costs memory however short it is. A server at its quota has about
+# half as many of them as this, and a whole faction a tenth of what one value may have.
+MAX_CONTAINERS, MAX_ITEMS, MAX_IN_ONE_VALUE = 1_500_000, 4_000_000, 900_000
+
+_NOT_OURS = "That is not a file from /server export"
+_GZIP = b"\x1f\x8b"
+_MOST_FAULTS_READ = 1_000
+
+
+class Record(NamedTuple):
+    kind: str
+    name: str
+    packed: Packed[Any]
+
+
+class _Written(NamedTuple):
+    """A record as the file has it, with its value as JSON again."""
+
+    kind: str
+    name: str
+    value: str
+
+
+class _Archive(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    warcouncil: Literal[1, 2]
+    records: Any
+
+
+def read_archive(data: bytes, kinds: Mapping[str, Kind[Any]]) -> list[Record]:
+    """Every record of an export, checked and packed for storing."""
+    written = _records(_unzipped(data) if data.startswith(_GZIP) else data)
+    seen = set()
+    for record in written:
+        if record.kind not in kinds:
+            raise InputError(
+                f"That file holds a “{record.kind[:NAME_LENGTH]}”, which I don't know."
+            )
+        if (record.kind, name_key(record.name)) in seen:
+            raise InputError(f"That file has the {_title(kinds[record.kind], record)} twice.")
+        seen.add((record.kind, name_key(record.name)))
+    for key, kind in kinds.items():
+        if sum(record.kind == key for record in written) > kind.limit:
+            raise InputError(
+                f"No room for all of that file: a server may keep {kind.limit} of the kind "
+                f"“{kind.noun}”."
+            )
+    return [_checked(kinds[record.kind], record) for record in written]
+
+
+def _unzipped(data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            return file.read(MAX_UNPACKED_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"That .gz file is damaged ({error}). Download it again.") from error
+
+
+def _records(data: bytes) -> list[_Written]:
+    containers = data.count(b"[") + data.count(b"{")
+    if (
+        len(data) > MAX_UNPACKED_BYTES
+        or containers > MAX_CONTAINERS
+        or data.count(b",") > MAX_ITEMS
+    ):
+        quota = QUOTA_BYTES["server"] // 10**6
+        raise InputError(f"{_NOT_OURS}: it holds more than a server's {quota} MB could.")
+    try:
+        tree = json.loads(data, parse_constant=_no_constant, object_hook=_collapse_record)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{_NOT_OURS}: it is not valid JSON ({error}).") from error
+    if isinstance(tree, dict) and tree.get("warcouncil") in range(FORMAT + 1, 1000):
+        raise InputError("That file is from a newer War Council. Ask my host to upgrade.")
+    try:
+        records = _Archive.model_validate(tree).records
+    except ValidationError as error:
+        raise InputError(f"{_NOT_OURS}: {_first_fault(error)}.") from error
+    if not isinstance(records, list) or not all(isinstance(each, _Written) for each in records):
+        raise InputError(f"{_NOT_OURS}: each of its records needs a kind, a name and a value.")
+    return records
+
+
+def _collapse_record(found: dict[str, Any]) -> object:
+    """Each record goes back to text as soon as it is read, so only one is ever held as a tree."""
+    if len(found) == len(_Written._fields) and found.keys() == set(_Written._fields):
+        kind, name = found["kind"], found["name"]
+        if isinstance(kind, str) and isinstance(name, str):
+            return _Written(kind, name, json.dumps(found["value"], separators=(",", ":")))
+    return found
+
+
+def _checked(kind: Kind[Any], record: _Written) -> Record:
+    damaged = f"The {_title(kind, record)} in that file is damaged"
+    if sum(map(record.value.count, "[{,")) > MAX_IN_ONE_VALUE:
+        raise InputError(f"{damaged}: it has more parts than any {kind.noun} does.")
+    if any("\ud800" <= character <= "\udfff" for character in record.name):
+        raise InputError(f"A {kind.noun} in that file has half a character in its name.")
+    try:
+        value = kind.adapter.validate_json(record.value, extra="forbid")
+    except ValidationError as error:
+        raise InputError(f"{damaged}: {_first_fault(error)}.") from error
+    return Record(kind.key, record.name, kind.pack(value))
+
+
+def _title(kind: Kind[Any], record: _Written) -> str:
+    return f"{kind.noun} “{record.name[:NAME_LENGTH]}”"
+
+
+def _first_fault(error: ValidationError) -> str:
+    if error.error_count() > _MOST_FAULTS_READ:  # pydantic would describe every one
+        return f"it has {error.error_count():,} faults"
+    fault = error.errors(include_input=False)[0]
+    reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    return f"{'.'.join(map(str, fault['loc']))}: {reason}" if fault["loc"] else reason
+
+
+def _no_constant(word: str) -> None:
+    raise ValueError(f"{word} is not a number")

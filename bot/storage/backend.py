@@ -1,0 +1,59 @@
+"""What SQLite and PostgreSQL have in common: the scripts that shape them, and how they fail."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from importlib.resources import files
+from typing import Any, Protocol
+
+from bot.errors import RefusedError, StartError
+
+LOCK_SECONDS = 2.0
+LOCKED = "My database is locked, so nothing was changed. Try again in a moment."
+FULL = "My disk is full, so nothing was changed. Tell my host."
+READ_ONLY = "My database is read-only, so nothing was changed. Tell my host."
+DISK_FAILED = "My disk failed, so nothing was changed. Tell my host."
+
+MIGRATIONS = tuple(
+    script.read_text("utf-8")
+    for script in sorted(
+        (files("bot.storage") / "migrations").iterdir(), key=lambda script: script.name
+    )
+    if script.name.endswith(".sql")
+)
+
+# Runs one statement, with `?` for each value, and gives its rows as tuples.
+Execute = Callable[[str, Sequence[object]], Awaitable[list[Any]]]
+
+
+class DatabaseError(RefusedError):
+    """The database cannot do that now. The message is for the player."""
+
+
+class Backend(Protocol):
+    async def read(self, query: str, values: Sequence[object]) -> list[Any]: ...
+
+    async def write(self, statement: str, values: Sequence[object], *, durable: bool) -> list[Any]:
+        """Run one statement as a transaction of its own."""
+
+    def transaction(self) -> AbstractAsyncContextManager[Execute]:
+        """A transaction that no other, in any process, overlaps."""
+
+    async def erase_deleted(self, statements: Sequence[tuple[str, Sequence[object]]]) -> None:
+        """Leave no trace of deleted rows, and run `statements` on any copy that we made unasked."""
+
+    async def close(self) -> None: ...
+
+
+def statements(scripts: Sequence[str]) -> list[str]:
+    """The statements of migration scripts, which have no `;` or `--` within quotes."""
+    code = re.sub(r"--.*", "", ";\n".join(scripts))
+    return [statement.strip() for statement in code.split(";") if statement.strip()]
+
+
+def require_known_format(name: object, version: int, *, newest: int) -> None:
+    if version > newest:
+        raise StartError(
+            f"{name} is from a newer War Council (format {version}; I know up to {newest}). "
+            "I left it untouched: upgrade, or restore a backup."
+        )

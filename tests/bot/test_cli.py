@@ -1,0 +1,34 @@
+import os
+import subprocess
+import sys
+
+from tests.standin.process import ROOT
+
+
+def warcouncil(folder, *arguments, **variables):
+    environment = os.environ | {"PYTHONPATH": str(ROOT), **variables}
+    return subprocess.run(
+        [sys.executable, "-m", "bot", *arguments],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def test_forgetting_in_a_folder_with_no_database_is_no_success(tmp_path):
+    ran = warcouncil(tmp_path, "ask", "--server", "5", "/server forget confirm:true")
+    assert ran.returncode == 2
+    assert f"no database at {tmp_path / 'warcouncil.db'}, so nothing was deleted" in ran.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_host_moves_from_sqlite_to_postgres(tmp_path, postgres):
+    first = warcouncil(tmp_path, "ask", "/saved add name:hit text:2d6>=7")
+    assert "starts a new one" in first.stderr
+    assert "the database itself" in warcouncil(tmp_path, "migrate", "warcouncil.db").stderr
+    moved = {"WARCOUNCIL_DATABASE": postgres.new_database()}
+    assert "records: 1," in warcouncil(tmp_path, "migrate", "warcouncil.db", **moved).stdout
+    assert "58.33%" in warcouncil(tmp_path, "ask", "/odds dice:$hit", **moved).stdout
+    assert "pg_dump" in warcouncil(tmp_path, "backup", **moved).stderr
