@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Generic, TypeVar, cast
 
 from cachetools import LRUCache, cached
@@ -49,7 +48,7 @@ def no_terms(_: object) -> tuple[str, ...]:
     return ()
 
 
-@cache
+@cached({})
 def adapter(shape: type[Any]) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 

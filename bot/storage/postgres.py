@@ -81,6 +81,8 @@ class Postgres:
                     url,
                     min_size=1,
                     max_size=_CONNECTIONS,
+                    # No idle timers: the console waits for every timer that a command has set.
+                    max_inactive_connection_lifetime=0,
                     timeout=_CONNECT_SECONDS,
                     command_timeout=_STATEMENT_SECONDS,
                     server_settings=_SETTINGS,

@@ -12,29 +12,34 @@ from bot.commands import closed, command
 from bot.reply import Reply
 from bot.storage import forgetting
 from engine import InputError
-from engine.common.names import fold, lookup, quoted, suggest
+from engine.common.folding import fold
+from engine.common.formatting import quoted, series
+from engine.common.names import NameIndex
 
 
 @cache
-def _zones() -> list[str]:
+def _zones() -> NameIndex[str]:
     """Without offsets and abbreviations: Etc/GMT+2 is two hours west, and EST has no summer."""
     places = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
-    return ["UTC", *sorted(places)]
+    return NameIndex({zone: zone for zone in ["UTC", *sorted(places)]}, "time zone")
 
 
 def _find_zone(text: str) -> ZoneInfo:
-    """The zone with this name, or in this city."""
+    """The zone with this name, or in this city. Part of a name will not do: IST is no Istanbul."""
     if any(character.isdigit() for character in text):
         raise InputError(f"{quoted(text)} does not say when your clocks change. Name a city.")
     typed = fold(text)
-    cities = [zone for zone in _zones() if fold(zone.rpartition("/")[2]) == typed]
+    cities = [zone for zone in _zones().entries if fold(zone.rpartition("/")[2]) == typed]
     if len({datetime.now(ZoneInfo(zone)).utcoffset() for zone in cities}) > 1:
-        raise InputError(f"{quoted(text)} could be {' or '.join(cities)}.")
-    return ZoneInfo(cities[0] if cities else lookup(text, {z: z for z in _zones()}, "time zone"))
+        raise InputError(f"{quoted(text)} could be {series(cities, 'or')}.")
+    zone = cities[0] if cities else _zones().exact(text)
+    if zone is None:
+        raise _zones().unknown(text)
+    return ZoneInfo(zone)
 
 
 def _suggest_zones(typed: str) -> list[str]:
-    return suggest(typed, _zones())
+    return _zones().suggest(typed)
 
 
 def warm_up() -> None:

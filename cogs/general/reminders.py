@@ -13,8 +13,7 @@ from bot.reply import Reply, plain, section
 from bot.storage import reminders
 from bot.storage.reminders import Failure, Reminder
 from engine import InputError
-from engine.common.names import quoted
-from engine.common.words import counted
+from engine.common.formatting import counted, quoted
 
 _OFFER_LENGTH = 100
 # A number alone, or an offer such as "#12, in 30 min: Your scavengers are back".

@@ -14,7 +14,7 @@ from bot.storage import archive, forgetting
 from bot.storage.archive import REPLACED_DAYS, REPLACED_KEPT
 from bot.storage.archive_reading import read_archive
 from engine import InputError
-from engine.common.words import series
+from engine.common.formatting import series
 
 _NAMES_SHOWN = 6
 _HOW_TO_UNDO = (
