@@ -79,10 +79,11 @@ class Postgres:
             async with AsyncExitStack() as on_failure:
                 pool = await asyncpg.create_pool(
                     url,
-                    min_size=1,
+                    min_size=0,
                     max_size=_CONNECTIONS,
                     # No idle timers: the console waits for every timer that a command has set.
                     max_inactive_connection_lifetime=0,
+                    max_cached_statement_lifetime=0,
                     timeout=_CONNECT_SECONDS,
                     command_timeout=_STATEMENT_SECONDS,
                     server_settings=_SETTINGS,
