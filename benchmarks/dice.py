@@ -38,7 +38,7 @@ EVERYDAY: Peers = {
     "4d6kh3": lambda ice: ice.d(6).highest(4, 3),
     "3d6!": lambda ice: 3 @ ice.d(6).explode(depth=DEPTH),
     "6d10t7": lambda ice: 6 @ (ice.d(10) >= 7),
-    "{d6,d6,d8,d10}kh2": lambda ice: ice.d_pool([6, 6, 8, 10]).highest(2).sum(),
+    "{d6,d6,d8,d10}kh2": lambda ice: ice.Pool([ice.d(n) for n in (6, 6, 8, 10)]).highest(2).sum(),
     "d20+7 AC 15 hit 2d6+4": lambda ice: ice.d(20).map(
         lambda face: 0 if face < 8 else (4 if face == 20 else 2) @ ice.d(6) + 4
     ),
