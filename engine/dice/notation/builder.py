@@ -11,16 +11,14 @@ from engine.common.formatting import quoted
 from engine.dice.notation import notes
 from engine.dice.notation.modifiers import (
     EXPLOSIONS,
-    KEEPS,
     MOST_SIDES,
     REROLLS,
     in_order,
-    make_pool,
     make_scoring,
     numbered_die,
-    with_phrases,
 )
 from engine.dice.notation.phrases import Node
+from engine.dice.notation.spellings import BY_RANK, KEEP_ONE, read_modifier, read_pool, with_doubles
 from engine.dice.pools import DieType, Modifier, Pool, Selector, spell
 from engine.dice.tree import (
     Band,
@@ -43,30 +41,6 @@ from engine.dice.tree import (
 MOST_DIGITS = 9
 
 _SIGNS = {"==": "=", "=>": ">=", "=<": "<=", "<>": "!=", "x": "*", "**": "^"}
-# Each other tool's spelling: our own, and the comparison that a bare number after it stands for.
-_MODIFIERS = {
-    "k": ("kh", "="),
-    "d": ("dl", "="),
-    "pl": ("dl", "="),
-    "ph": ("dh", "="),
-    "rr": ("r", "="),
-    "ir": ("r", "<="),
-    "x": ("e", "="),
-    "ie": ("e", ">="),
-    "xo": ("eo", "="),
-    "ra": ("eo", "="),
-    "min": ("mi", "="),
-    "max": ("ma", "="),
-    "t": ("cs", ">="),
-    "cf": ("cs", "="),
-    "ds": ("ds", ">="),
-    "f": ("f", "<="),
-    "df": ("f", "<="),
-    "b": ("b", "<="),
-    "s": ("sa", "="),
-}
-_BY_RANK = ("rol", "roh", "ral", "rah")  # Avrae's rerolls of the lowest or highest dice
-_KEEP_ONE = Selector("=", 1)
 
 
 def whole(digits: str) -> int:
@@ -197,7 +171,7 @@ class Builder:
             raise InputError(
                 f"{name} needs two rolls or more. For one die of several, use kh1 or kl1."
             )
-        keep = Modifier("kh" if name == "max" else "kl", _KEEP_ONE)
+        keep = Modifier("kh" if name == "max" else "kl", KEEP_ONE)
         return Group(
             tuple(members), (keep,), make_scoring([keep]), "max" if name == "max" else "min"
         )
@@ -237,9 +211,9 @@ class Builder:
         return replace(self._group(list(pools), list(modifiers)), by_die=True)
 
     def _group(self, members: list[Term], modifiers: list[Modifier]) -> Group:
-        if any(each.kind in (*REROLLS, *EXPLOSIONS, *_BY_RANK, "b") for each in modifiers):
+        if any(each.kind in (*REROLLS, *EXPLOSIONS, *BY_RANK, "b") for each in modifiers):
             raise InputError("Rerolls, explosions and botches go on dice, as in {d8!, d6!}kh1.")
-        ordered = in_order("{…}", _with_doubles(modifiers))
+        ordered = in_order("{…}", with_doubles(modifiers))
         return Group(tuple(members), ordered, make_scoring(ordered))
 
     # Dice
@@ -248,25 +222,16 @@ class Builder:
         count = 1 if count is None else count
         if isinstance(count, int) and isinstance(die, DieType):
             return self._pool(count, die, list(modifiers))
-        if any(each.kind in ("adv", "dis", *_BY_RANK) or _is_ra(each) for each in modifiers):
+        if any(each.kind in ("adv", "dis", *BY_RANK) or each.typed == "ra" for each in modifiers):
             raise InputError(
                 "That modifier needs a fixed number of dice. Write as in (1d4)@(d20 adv)."
             )
-        return RolledPool(count, die, in_order(f"{count}d…", _with_doubles(list(modifiers))))
+        return RolledPool(count, die, in_order(f"{count}d…", with_doubles(list(modifiers))))
 
     def _pool(self, count: int, die: DieType, modifiers: list[Modifier]) -> Term:
-        if not modifiers:
-            return make_pool(count, die, ())
-        if any(each.kind in _BY_RANK for each in modifiers):
-            return _rerolled_by_rank(count, die, modifiers)
-        if count > 1 and any(map(_is_ra, modifiers)):
-            raise InputError("I read ra on one die only. To explode every die once, write 4d6eo6.")
-        pool = with_phrases(
-            count, die, [_with_face(each, die) for each in _with_doubles(modifiers)]
-        )
-        for each in modifiers:
-            _check_intent(pool, each)
-        self.notes += notes.on_pool(pool)
+        pool = read_pool(count, die, modifiers)
+        if modifiers and isinstance(pool, Pool):
+            self.notes += notes.on_pool(pool)
         return pool
 
     def numbered(self, sides: Token) -> DieType:
@@ -288,16 +253,7 @@ class Builder:
         return DieType(f"{{{','.join(map(str, faces))}}}", faces)
 
     def modifier(self, word: Token, argument: Selector | int | None = None) -> Modifier:
-        typed = "".join(word.lower().split())
-        kind, sign = (
-            (typed, "=") if word.type == "BY_VALUE" else _MODIFIERS.get(typed, (typed, "="))
-        )
-        selector = Selector(sign, argument) if isinstance(argument, int) else argument
-        if kind in (*KEEPS, *_BY_RANK):
-            selector = selector or _KEEP_ONE
-            if selector.number < 0:
-                raise InputError("The number of dice to keep or drop is 0 or more.")
-        return Modifier(kind, selector, typed)
+        return read_modifier(word, argument, by_value=word.type == "BY_VALUE")
 
     def tally(self, sign: Token, number: int) -> Modifier:
         return Modifier("cs", Selector(str(sign), number))
@@ -312,26 +268,6 @@ class Builder:
         return Selector(_sign(sign), number)
 
 
-def _is_ra(modifier: Modifier) -> bool:
-    return modifier.typed == "ra"
-
-
-def _with_face(modifier: Modifier, die: DieType) -> Modifier:
-    """Spell out the face of a bare `e` or `r`, which would take a comparison as its own."""
-    faces = {"e": die.highest, "eo": die.highest, "r": die.lowest, "ro": die.lowest}
-    if modifier.selector or modifier.kind not in faces:
-        return modifier
-    return replace(modifier, selector=Selector("=", faces[modifier.kind]))
-
-
-def _with_doubles(modifiers: list[Modifier]) -> list[Modifier]:
-    """Dice Maiden writes the faces that count twice as a second target: `t7 t10`."""
-    targets = [index for index, each in enumerate(modifiers) if each.typed == "t"]
-    if len(targets) == 2:
-        modifiers[targets[1]] = replace(modifiers[targets[1]], kind="ds")
-    return modifiers
-
-
 def _added_pools(term: Term) -> list[Pool]:
     """The pools of a sum, if it is made only of pools whose dice can each stand alone."""
     if isinstance(term, Operation) and term.sign == "+":
@@ -340,32 +276,6 @@ def _added_pools(term: Term) -> list[Pool]:
     if not isinstance(term, Pool) or term.scoring.keeps or term.scoring.selectors or term.unique:
         return []
     return [] if term.explode and term.explosion != "same die" else [term]
-
-
-def _rerolled_by_rank(count: int, die: DieType, modifiers: list[Modifier]) -> Term:
-    """To reroll the lowest die is to drop it and roll another."""
-    first, *others = modifiers
-    if others or not first.selector:
-        raise InputError("Write a reroll of the lowest die as a drop and a new die: 4d6dl1+d6.")
-    fresh = min(first.selector.number, count)
-    dropped = [Modifier("d" + first.kind[2], Selector("=", fresh))] if first.kind[1] == "o" else []
-    return Brackets(Operation(make_pool(count, die, dropped), "+", make_pool(fresh, die, ())))
-
-
-def _check_intent(pool: Pool, modifier: Modifier) -> None:
-    """Refuse a spelling whose result is always 0, since something else was meant."""
-    if not modifier.selector or pool.explode:
-        return
-    dice, number = f"{pool.count}d{pool.die.name}", modifier.selector.number
-    if modifier.typed == "d" and not pool.counted:
-        raise InputError(
-            f"{quoted(f'{dice}d{number}')} drops every die. Write ({dice})d{number} for a rolled "
-            f"number of dice, or {dice}+d{number} to add one."
-        )
-    if modifier.in_words and modifier.kind == "cs" and number > pool.die.highest:
-        raise InputError(
-            f"No die of {dice} can show {number}. For the total, write {dice}>={number}."
-        )
 
 
 def _check_decimals(term: Term) -> None:

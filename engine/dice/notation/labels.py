@@ -46,8 +46,9 @@ _RULES = {
 # Names that may only say where a bonus came from, so they are named and not refused.
 _FEATURES = (
     r"crit(?:s|icals?)?|bless(?:ed)?|guidance|bane|lucky?|inspiration|gw[fm]|great weapon \w+"
-    r"|sharpshooter|savage attack\w*|reliable talent|resist(?:ance|ant|ed)|vulnerab\w+|empowered"
+    r"|sharpshooter|savage attack\w*|reliable talent|resist(?:ance|ant|ed)?|vulnerab\w+|empowered"
     r"|(?:wild|bonus|penalty|extra) dic?e|edge|rote|boons?|min(?:imum)?|max(?:imum)?|average|each"
+    r"|hits|pairs?|sets|straight|matching|the same|evens?|odds?|[½¼]|(?:vor|nach)teil"
 )
 _NUMBER = r"\d+|two|three|four|five|six|seven|eight|nine|ten"
 # Beside a phrase that was read, these would change what it means: “no advantage”, “best 3 of 4”.
@@ -84,9 +85,13 @@ def read(
         raise InputError(f"The label {quoted(label)} is over {LONGEST_LABEL} characters long.")
     for run in runs:
         _refuse_rules(run, used)
-    doubtful = [run for run in runs if looks_like_a_rule(run) or _find(_NUMBER, run)]
+    doubtful = [
+        run for run in runs if looks_like_a_rule(run) or _find(rf"[a-z]*\d+|{_NUMBER}", run)
+    ]
     doubtful += [tag for tag in tags if looks_like_a_rule(tag) or has_dice(tag)]
     notes = [f"{quoted(words)} is only a label, so it is not counted." for words in doubtful]
+    if has_dice(comment.partition(";")[2]):
+        notes.append("All after a # is one label, so the roll after its ; is not counted.")
     if comment.startswith("!"):
         notes.append("After a space, ! starts a label. For dice that explode, write as in 8d6!.")
     return label, notes

@@ -29,9 +29,9 @@ _STAGES = (
     dict.fromkeys((*REROLLS, *EXPLOSIONS), 0)
     | dict.fromkeys(("mi", "ma", *KEEPS), 1)
     | dict.fromkeys(("k", "p"), 2)
-    | dict.fromkeys((*_COUNTS, "sa", "sd"), 3)
+    | dict.fromkeys(_COUNTS, 3)
+    | dict.fromkeys(("sa", "sd"), 4)
 )
-_LAST = 3
 
 
 def check_count(count: int) -> None:
@@ -85,6 +85,10 @@ def make_scoring(modifiers: Sequence[Modifier]) -> Scoring:
         if each.selector:
             found[each.kind] += (each.selector,)
     spelled = quoted(spell(modifiers))
+    if len(found["cs"]) > 1:
+        raise InputError(
+            f"{spelled} counts more than once. To roll the successes again, write (10d6t3)d6t4."
+        )
     if twice := next((kind for kind in ("mi", "ma", *_COUNTS) if len(found[kind]) > 1), None):
         raise InputError(f"{spelled} has “{twice}” more than once.")
     if not found["cs"] and (found["ds"] or found["f"] or found["b"]):
@@ -118,7 +122,7 @@ def in_order(dice: str, modifiers: Sequence[Modifier]) -> tuple[Modifier, ...]:
         )
     ordered = sorted(modifiers, key=lambda each: _STAGES[each.kind])
     stages = [_STAGES[each.kind] for each in modifiers if not each.in_words]
-    stages = [stage for stage in stages if stage != _LAST]
+    stages = [stage for stage in stages if stage < _STAGES["cs"]]
     if stages != sorted(stages):
         # Tools disagree on whether the written order matters, so neither reading is safe.
         raise InputError(

@@ -79,7 +79,9 @@ def on_times(left: Term, right: Term) -> Iterator[str]:
     if isinstance(left, int) and has_dice(right):
         yield f"x multiplies one roll. For {left} separate rolls, write {left}#{right}."
     last = _last(left)
-    if isinstance(last, Pool) and right == last.die.highest:
+    if isinstance(last, Pool) and last.scoring.keeps and isinstance(right, int):
+        yield f"x multiplies one roll. For {right} separate rolls, write {right}#{left}."
+    elif isinstance(last, Pool) and right == last.die.highest:
         yield f"x multiplies. For dice that explode, as in Foundry, write {last}!."
 
 

@@ -138,7 +138,8 @@ def _check_rolls(requests: tuple[Request, ...], text: str) -> None:
         raise InputError(f"A line has at most {MOST_ROLLS} rolls. To add rolls up, write 200@(…).")
     dice = 0
     for request in requests:
-        if (len(requests) > 1 or labels.has_dice(request.label)) and not has_dice(request.term):
+        meant_dice = len(requests) > 1 or "#" in text or labels.has_dice(request.label)
+        if meant_dice and not has_dice(request.term):
             raise InputError(
                 f"A roll has dice, and {quoted(str(request.term))} in {quoted(text)} has none. "
                 "Square brackets hold a label. To keep dice, write as in 2d20kh1+5."
@@ -166,7 +167,9 @@ def _complaint(text: str, error: UnexpectedInput) -> str:
         ).rstrip()
     hints = (hint for start, hint in _HINTS.items() if re.match(start, rest, re.IGNORECASE))
     hint = labels.advice(text) or next(hints, "")
-    if re.search(r"[^\W\d]{3} $", read) and labels.has_dice(rest):
+    if labels.has_dice(rest[:4]) and re.search(r"[ad]c ?\d+ [a-z ]*$", read, re.IGNORECASE):
+        hint = "Put hit or half before the damage, as in d20+7 AC 15 hit 2d6+4."
+    elif labels.has_dice(rest) and re.search(r"[^\W\d]{3} $", read):
         hint += " A label that holds dice goes last, after a #."
     return f"I can't read {quoted(rest)} after {quoted(read)}. {hint.strip()}".rstrip()
 

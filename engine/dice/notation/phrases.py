@@ -39,19 +39,22 @@ class Phrases:
         if node.data == "remarks":
             self._remarks(cast("list[Token]", node.children))
             return
+        depth = len(self._scopes)
         if node.data == "check":
             self._checks.append(node)
         if node.data in _SCOPES:
             self._scopes.append([])
-        for child in node.children:
+        for child in list(node.children):
             if isinstance(child, Tree):
                 self._visit(child)
+            elif isinstance(child, Token) and child.type == "EFFECT":
+                self._scopes.append([])  # words after the damage are about it first
             elif isinstance(child, Token) and child.type == "COMMA" and node.data in _SCOPES:
                 self._close_scope()
                 self._scopes.append([])
         if node.data == "dice":
             self._scopes[-1].append(node)
-        if node.data in _SCOPES:
+        while len(self._scopes) > depth:
             self._close_scope()
 
     def _close_scope(self) -> None:

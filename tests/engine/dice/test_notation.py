@@ -48,6 +48,10 @@ def one(text):
         ("d20 vs 15 adv", "2d20kh1 vs 15"),
         ("(d20>=10)+(d20 adv>=10)", "(1d20 >= 10) + (2d20kh1 >= 10)"),
         ("2@(d20+7 AC 15 hit d8) adv crit 19-20", "2@(2d20kh1 + 7 AC 15 crit 19 hit 1d8)"),
+        ("d20+5 >= DC 15", "1d20 + 5 DC 15"),
+        ("d20 AC 15 hit 2d6+4 reroll 1s once disad", "2d20kl1 AC 15 hit 2d6ro1 + 4"),
+        ("3d6!!pkh2s", "3d6!!pkh2sa"),
+        ("3d6!pl1", "3d6!dl1"),
         ("d20+7 vs AC15", "1d20 + 7 AC 15"),
         ("4d6 d1", "4d6dl1"),
         ("4d6+1 drop lowest", "4d6dl1 + 1"),
@@ -143,6 +147,12 @@ def test_labels(typed, standard, label):
         ("max(4d6)", "kh1"),
         ("{3d20+5}cs>=21", "each die"),
         ("d20 attack 2d6", "after a #"),
+        ("4d6 reroll 2 dice", "2d6ro1"),
+        ("4d6 drop lowest 6 rolls", "leaves none"),
+        ("d20+7 AC 15 for 2d6+4", "Put hit or half"),
+        ("10d6 3+ then 4+", "(10d6t3)d6t4"),
+        ("6#stats", "A roll has dice"),
+        ("3d6!kjl3", "“kjl3”"),
         ("101#d6", "100 rolls"),
         ("2d6 3", "Is a + missing?"),
         ("2d6 d4", "2d6+d4"),
@@ -179,6 +189,7 @@ def test_mistakes_name_their_cause(typed, named):
         ("2d6ro<3", "<=3"),
         ("d6!=6", "(1d6!)=6"),
         ("6x4d6kh3", "6#4d6kh3"),
+        ("4d6 drop lowest x6", "6#4d6dl1"),
         ("5d10x10", "5d10!"),
         ("1d20cs>=19+7", "1d20"),
         ("+d20", "2d20kh1"),
@@ -259,7 +270,8 @@ MEANINGFUL = """adv|dis|with advantage|disadvantage|drop lowest|keep highest 2|b
 |reroll 1s
 |reroll|exploding|half|halved|doubled|twice|plus 2|minus one|on 5+|4+|or more|at least 9|under 12
 |DC 12|AC 12|TN 8|crit 19|crit|bless|lucky|resistance|min 3|max|kh1|dl1|ro1|r1|e6|t5|f1|b1|ds6|ie6
-|kj3|successes|botch|in 7..9|vs 12|needs 12|x2|+2|>=9|+d4|level 3|!|[adv]|(adv)|take the lower"""
+|kj3|xyz3
+|successes|botch|in 7..9|vs 12|needs 12|x2|+2|>=9|+d4|level 3|!|[adv]|(adv)|take the lower"""
 
 
 @pytest.mark.parametrize("parts", ROLLS, ids=" ".join)
