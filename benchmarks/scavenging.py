@@ -131,8 +131,8 @@ def _accounts(r: random.Random) -> None:
     five = ("spear", "sword", "axe", "light", "heavy")
     small = _table([{kind: r.randint(1, 12) for kind in five} for _ in range(10_000)])
     thousand = partial(_plan_and_export, write_csv(large[:1001]))
-    weight = f"{megabytes(thousand):.1f} MB"
-    report("scavenging: 1,000 villages", duration(seconds(thousand, repeats=3)), weight)
+    elapsed = seconds(thousand, repeats=3)
+    report("scavenging: 1,000 villages", duration(elapsed), f"{megabytes(thousand):.1f} MB")
     for what, data in {
         "of thousands of units": write_csv(large),
         "of 1-12 each of five units": write_csv(small),

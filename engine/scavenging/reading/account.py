@@ -7,6 +7,7 @@ from engine import InputError
 from engine.common import files
 from engine.common.formatting import quoted
 from engine.scavenging.reading import overview, rows
+from engine.scavenging.reading.html_overview import read_html_overview
 from engine.scavenging.reading.languages import plain_digits
 from engine.scavenging.reading.markup import is_html, page_source
 from engine.scavenging.reading.page import is_page
@@ -64,7 +65,7 @@ def _read_one(upload: Upload, world: World, language: str | None, now: datetime 
     if is_page(text):
         return read_page_villages(text, now)
     if is_html(text):
-        return overview.read_html_overview(text)
+        return read_html_overview(text)
     if len(text) <= _LONGEST_PASTE:
         text = plain_digits(text)
     if overview.has_own_troops(text):

@@ -137,8 +137,3 @@ def _unit_index(language: str) -> NameIndex[frozenset[str]]:
         prefer=[name for each, _, name in _names() if each in {"en", language}],
         key=_name_key,
     )
-
-
-def warm_up() -> None:
-    meanings()
-    find_unit("spears", None)

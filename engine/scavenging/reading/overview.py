@@ -1,46 +1,31 @@
-"""The game's overviews of villages, saved as HTML or copied as text, and a tribe's export."""
+"""The game's overviews of villages, copied as text, and a tribe's export."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import islice
 
 from engine import InputError
-from engine.common import numbers
 from engine.scavenging.reading import rows
 from engine.scavenging.reading.languages import meanings, plain_word
-from engine.scavenging.reading.markup import shown_text
 from engine.scavenging.reading.villages import (
     MAX_VILLAGES,
     TOO_MANY,
+    WRONG_PAGE,
     Account,
     Caveat,
     Source,
     Village,
     read_villages,
 )
-from engine.scavenging.rules import UNIT_NAMES, World
+from engine.scavenging.rules import World
 from engine.scavenging.troops import Troops
 
-_WRONG_PAGE = (
-    "That is another page of the game, or a page without its data. Save the scavenging or "
-    "mass-scavenging page as HTML, or the troops or combined overview."
-)
 _MOST_LINES = 100 * MAX_VILLAGES  # five rows a village, with a line for each cell
 _LINES_READ = 40  # after a village's name: its first row and the next, even at a line a cell
 _LABELLED = re.compile(
     r"\|\d{1,3}\)(?:\s{1,9}[KCN]\d\d?)?[\s;,\"]{1,99}([^\d\s;,\"][^\d;,\"]{0,40})"
-)
-_TABLE_ROW = re.compile(r"<tr\b[^<>]{0,500}>", re.IGNORECASE)
-_CELL = re.compile(r"<t[dh]\b([^<>]{0,500})>", re.IGNORECASE)
-_COLUMN_SPAN = re.compile(r"""colspan=["']?(\d)""", re.IGNORECASE)
-_ICON = re.compile(r"unit_([a-z]+)(?:@2x|\(\d+\))?\.(?:png|webp|gif)")
-_VILLAGE_ID = re.compile(r"""(?:data-id=["']|info_village&(?:amp;)?id=|[?&;]village=)(\d{1,12})""")
-# The rally point's tables look alike, but their rows are support and marches.
-_OTHER_SCREEN = re.compile(
-    r"""id=["']units_(?:home|away|transit)|"screen":"(?!overview_villages"|ally")\w+" """,
-    re.VERBOSE,
 )
 
 
@@ -73,7 +58,7 @@ def read_text_overview(text: str, world: World) -> Account:
     listed = {block.at for block, row in found if len(row.cells) == usual and block.at}
     named = [(b.name, row) for b, row in found if len(row.cells) == usual or b.at not in listed]
     if 2 * widths[usual] < len(named):
-        raise InputError(_WRONG_PAGE)
+        raise InputError(WRONG_PAGE)
 
     exported = None
     if is_export:
@@ -95,7 +80,7 @@ def read_text_overview(text: str, world: World) -> Account:
 
 
 def _blocks(text: str) -> list[_Block]:
-    if text.count("\n") > _MOST_LINES:
+    if text.count("\n") > _MOST_LINES or text.count("|") > 2 * MAX_VILLAGES:
         raise InputError(TOO_MANY)
     lines = [line for line in text.splitlines() if line.strip("` \t")]
     if not rows.COORDINATES.search(text):  # bare rows, one for each village
@@ -137,78 +122,3 @@ def _line_blocks(
                 last.lines.pop()
         yield _Block(name, place["at"], is_exported, [run[0] if run else rest])
         name_starts = place.end() + (run.end() if run else 0)
-
-
-def read_html_overview(text: str) -> Account:
-    """The icons of its header name the columns, so nothing need be known about the world."""
-    if _OTHER_SCREEN.search(text):
-        raise InputError(_WRONG_PAGE)
-    account = read_villages(Source.OVERVIEW, _html_rows(text), _html_village)
-    if not account.villages and not account.problems:
-        raise InputError(_WRONG_PAGE)
-    is_tribes = '"screen":"ally"' in text
-    return replace(account, caveats=frozenset([Caveat.INCLUDES_AWAY] if is_tribes else []))
-
-
-_HtmlRow = tuple[rows.Row, list[str], int | None]  # with its units, and the village's id
-
-
-def _html_rows(text: str) -> Iterator[tuple[str, _HtmlRow]]:
-    """The game's markup is regular, and a tree of a large account's is too slow to build."""
-    columns: dict[str, int] = {}
-    for row, following in _with_next(_TABLE_ROW.split(text, _MOST_LINES)[1:]):
-        row, table_ends, _ = row.partition("</table")  # noqa: PLW2901
-        if "unit_spear" in row and "<th" in row.lower():
-            icons = ((_ICON.search(cell), at) for at, cell in enumerate(_cells(row)))
-            columns = {icon[1]: at for icon, at in icons if icon and icon[1] in UNIT_NAMES}
-        elif len(columns) >= rows.SCREEN_COLUMNS.start and "|" in row:
-            cells = _cells(row)
-            texts = [cell if cell.isdecimal() else shown_text(cell) for cell in cells]
-            first = min(columns.values())
-            named = next(
-                (at for at, it in enumerate(texts[:first]) if rows.COORDINATES.search(it)), None
-            )
-            if named is not None:
-                label = (
-                    texts[first - 1]
-                    if first - 1 > named and not _is_figure(texts[first - 1])
-                    else ""
-                )
-                leads = "|" not in following and len(_CELL.findall(following)) >= len(columns)
-                counts = [texts[at] for at in columns.values() if at < len(texts)]
-                found = _VILLAGE_ID.search(cells[named])
-                entry = (
-                    rows.Row(label, counts, leads),
-                    list(columns),
-                    int(found[1]) if found else None,
-                )
-                yield texts[named], entry
-        if table_ends:
-            columns = {}
-
-
-def _with_next(items: list[str]) -> Iterator[tuple[str, str]]:
-    return zip(items, chain(items[1:], [""]), strict=False)
-
-
-def _cells(row: str) -> list[str]:
-    """The markup in each column."""
-    _, *pieces = _CELL.split(row, 2 * len(UNIT_NAMES) + 20)
-    cells = []
-    for attributes, content in zip(pieces[::2], pieces[1::2], strict=True):
-        span = _COLUMN_SPAN.search(attributes)
-        cells += [content.partition("</t")[0], *[""] * (int(span[1]) - 1 if span else 0)]
-    return cells
-
-
-def _is_figure(text: str) -> bool:
-    return text[:1].isdigit() or text[:1] == "-"
-
-
-def _html_village(name: str, entry: _HtmlRow) -> Village:
-    row, kinds, village_id = entry
-    if len(row.cells) < len(kinds):
-        raise InputError("Its row is cut off. Save the whole page.")
-    rows.check_label(row)
-    counts = map(numbers.whole, row.cells)
-    return Village(name, Troops(dict(zip(kinds, counts, strict=True))), id=village_id)

@@ -28,6 +28,8 @@ _LOOSE_CONSTANT = re.compile(
     r"(-?[0-9]{1,9}(?:\.[0-9]{1,20})?(?:e-?[0-9]{1,2})?)",
     re.IGNORECASE,
 )
+_NOT_A_PAGE = "That is not the source of a scavenging page."
+_MAX_OBJECTS = 300_000  # the largest account has about 20 for each village
 _MAX_BROKEN_OBJECTS = 200  # each costs a pass over the text before it
 
 
@@ -45,6 +47,8 @@ def is_page(text: str) -> bool:
 
 
 def read_page(text: str) -> Page:
+    if text.count("{") + text.count("[") > _MAX_OBJECTS:
+        raise InputError(_NOT_A_PAGE)
     objects, between = _decode(text)
     levels = [found for found in objects if _CONSTANTS.keys() <= found.keys()]
     for level in levels:
@@ -73,7 +77,7 @@ def _decode(text: str) -> tuple[list[Json], str]:
         except (ValueError, RecursionError):
             at, broken = start.end(), broken + 1
             if broken > _MAX_BROKEN_OBJECTS:
-                raise InputError("That is not the source of a scavenging page.") from None
+                raise InputError(_NOT_A_PAGE) from None
         else:
             objects += _walk(value)
             between.append(text[done : start.start()])

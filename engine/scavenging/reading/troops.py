@@ -93,6 +93,12 @@ def parse_portions(text: str | Troops | None, world: World, language: str | None
     return Portions(kinds, _share(bare_shares[0]) if bare_shares else 0, capacity)
 
 
+def warm_up() -> None:
+    """Load the languages, which would otherwise cost the first question."""
+    parse_troops("40 spears", World())
+    meanings()
+
+
 @cache
 def _reader() -> ListReader:
     return ListReader(

@@ -16,6 +16,10 @@ T = TypeVar("T")
 
 MAX_VILLAGES = 10_000
 TOO_MANY = f"That is more than {MAX_VILLAGES:,} villages, the most I plan."
+WRONG_PAGE = (
+    "That is another page of the game, or a page without its data. Save the scavenging or "
+    "mass-scavenging page as HTML, or the troops or combined overview."
+)
 _NAME_LENGTH = 100
 _COORDINATES = re.compile(r"\b\d{1,3}\|\d{1,3}\b")
 

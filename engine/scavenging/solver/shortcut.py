@@ -16,6 +16,8 @@ import math
 import operator
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import combinations
+from typing import cast
 
 import numpy as np
 
@@ -33,7 +35,7 @@ from engine.scavenging.solver.packing import BudgetExceededError
 
 _Stock = tuple[int, ...]  # a count for each of the army's kinds
 
-MAX_CAPACITY = 10_000  # the ceilings cost the square of this
+MAX_CAPACITY = 80_000  # past this its tables cost more than the full search of a few loose units
 _BUDGET = 400  # steps, which take about as long as `search` does
 _MOST_SIZES = 100  # that are kept for one squad; a search that needs more is lost anyway
 # The most population that one step of size can have, and the smallest size that can be legal.
@@ -71,20 +73,42 @@ class _Ceilings:
             if aim.goal is not Goal.RATE:  # then no level may stay empty
                 worth[0] = -np.inf
             self._worth.append(worth)
-        self._after = [np.zeros(width)]  # for each squad, by the size left for those after it
-        for worth in reversed(self._worth[1:]):
-            later = self._after[0]
-            best = [(worth[: left + 1] + later[left::-1]).max() for left in range(width)]
-            self._after.insert(0, np.array(best))
-        self.worth = [row.tolist() for row in self._worth]
-        self.after = [row.tolist() for row in self._after]
+        self._after = [
+            _best_of(self._worth[at + 1 :], width, optional=aim.goal is Goal.RATE)
+            for at in range(len(levels))
+        ]
+        # Single entries are read from a memoryview several times faster than from an array.
+        self.worth = [cast("Sequence[float]", row.data) for row in self._worth]
+        self.after = [cast("Sequence[float]", row.data) for row in self._after]
+        each = 0 if aim.goal is Goal.RATE else MIN_POPULATION
+        self.people_needed = [each * squads for squads in range(len(levels), 0, -1)]
         self.promising = cache(self._promising)
 
-    def _promising(self, squad: int, left: int) -> list[int]:
+    def _promising(self, squad: int, left: int) -> Sequence[int]:
         ceilings = self._worth[squad][: left + 1] + self._after[squad][left::-1]
-        possible = min(int((ceilings > -np.inf).sum()), _MOST_SIZES)
-        sizes: list[int] = (-ceilings).argsort(kind="stable")[:possible].tolist()
-        return sizes
+        sizes = np.flatnonzero(ceilings > -np.inf)
+        if len(sizes) > _MOST_SIZES:
+            sizes = sizes[ceilings[sizes].argpartition(-_MOST_SIZES)[-_MOST_SIZES:]]
+        return sizes[(-ceilings[sizes]).argsort(kind="stable")].astype(np.int16).data
+
+
+def _best_of(worths: Sequence[Floats], width: int, *, optional: bool) -> Floats:
+    """The most that these squads are worth together, by the size that they share.
+
+    From its smallest size up, each step adds less to a squad than the one before. So the best way
+    to share is to start all that go at their smallest, and hand out the largest steps first.
+    """
+    best = np.full(width, -np.inf if worths and not optional else 0.0)
+    legal = [worth[_SMALLEST:][worth[_SMALLEST:] > -np.inf] for worth in worths]
+    counts = range(1, len(legal) + 1) if optional else [len(legal)]
+    for going in (some for count in counts for some in combinations(legal, count)):
+        start = _SMALLEST * len(going)
+        if going and start < width and all(map(len, going)):
+            steps = np.sort(np.concatenate([np.diff(worth) for worth in going]))[::-1]
+            totals = np.cumsum(np.append(sum(worth[0] for worth in going), steps))[: width - start]
+            reached = best[start : start + len(totals)]
+            np.maximum(reached, totals, out=reached)
+    return np.maximum.accumulate(best)
 
 
 _ceilings = lru_cache(maxsize=16)(_Ceilings)
@@ -105,6 +129,8 @@ class _Search:
         at, ceilings = len(made), self._ceilings
         if at == len(ceilings.worth):
             self.best, self._best_worth = made, gained
+            return
+        if people < ceilings.people_needed[at]:
             return
         reachable: list[int] = []
         sizes = ceilings.promising(at, left)

@@ -108,19 +108,28 @@ def _brings(squads: Squads, aim: Aim) -> float:
 
 def _divide(units: Units, levels: _Levels, aim: Aim, tidy: bool) -> Squads:
     capacity = capacity_of(units)
-    if not tidy and capacity <= shortcut.MAX_CAPACITY:
-        with suppress(BudgetExceededError):
-            return _by_level(levels, shortcut.shortcut(units, levels, aim), aim)
+    is_small = sum(units.values()) <= EXACT_UNITS
+    if is_small and not tidy and (quick := _try_shortcut(units, levels, aim)) is not None:
+        return quick
     limits, ideal = aim.limits(levels), aim.ideal(capacity, levels)
-    if sum(units.values()) <= EXACT_UNITS:
+    if is_small:
         return _complete([{} for _ in levels], units, levels, limits, ideal, aim, prove=True)
     # One kind always gets the search, which is quick and exact for it.
     wants_search = tidy and len(carries(units)) == 1
     if not wants_search and (dealt := _deal_closely(units, levels, limits, ideal, aim)):
         return dealt
+    if not tidy and (quick := _try_shortcut(units, levels, aim)) is not None:
+        return quick
     squads, loose = _deal_and_take_back(units, ideal)
     limits = [min(limit, part + _LEEWAY) for limit, part in zip(limits, ideal, strict=True)]
     return _complete(squads, loose, levels, limits, ideal, aim, prove=False)
+
+
+def _try_shortcut(units: Units, levels: _Levels, aim: Aim) -> Squads | None:
+    if capacity_of(units) <= shortcut.MAX_CAPACITY:
+        with suppress(BudgetExceededError):
+            return _by_level(levels, shortcut.shortcut(units, levels, aim), aim)
+    return None
 
 
 def _deal_closely(

@@ -32,7 +32,7 @@ def assert_best(army, levels, goal, within):
     squads = checked_squads(army, levels, goal, within)
     expected = best_on_its_levels(squads, army, levels, goal, within)
     assert (brute.score(goal, within, squads) if squads else None) == expected
-    if brute.carried(army) <= 10_000:
+    if sum(army.values()) <= 60:
         untidy = checked_squads(army, levels, goal, within, tidy=False)
         assert brute.score(goal, within, untidy)[0] == (expected or [0])[0]
 
