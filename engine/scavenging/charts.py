@@ -112,8 +112,14 @@ def day_chart(day: Day, *, assumed: str = "") -> Chart:
 def _orders(day: Day) -> list[_Row]:
     """A header, and a row for each visit that sends something."""
     rows = [[["Send"], *([f"Level {level}"] for level in day.levels)]]
+    latest: dict[int, list[str]] = {}
     for visit in filter(day.sent_at, day.visits):
-        sent = {squad.level: _boxes(squad.troops) for squad in day.sent_at(visit)}
+        boxes = {squad.level: _boxes(squad.troops) for squad in day.sent_at(visit)}
+        sent = {
+            level: ["as before"] if len(lines) > 1 and latest.get(level) == lines else lines
+            for level, lines in boxes.items()
+        }
+        latest |= boxes
         rows.append([[f"{visit:%H:%M}"], *(sent.get(level, []) for level in day.levels)])
     return rows
 

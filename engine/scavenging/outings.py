@@ -1,6 +1,6 @@
 """Squads that are sent, and the best ones for a player's set-up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engine import InputError
@@ -147,7 +147,7 @@ def best_squads(
     levels: Sequence[int],
     aim: Aim,
     *,
-    order: Iterable[str] = (),
+    order: Sequence[str] = (),
     boost: bool = False,
     tidy: bool = True,
 ) -> tuple[Squad, ...]:
@@ -158,9 +158,13 @@ def best_squads(
         parts = sorted(split_capacity(free.bare_capacity, levels, aim).items())
         return tuple(send(at, Troops(bare_capacity=part), aim, boost=boost) for at, part in parts)
     units = free.units
-    if order and aim.seconds is not None and (usable := usable_levels(units, levels, aim)):
+    if order and (usable := usable_levels(units, levels, aim)):
         units = first_in_order(units, order, aim.limits(usable))
     formed = sorted(form_squads(units, levels, aim, tidy=tidy).items())
+    if order and aim.goal is not Goal.RATE and 0 < len(formed) < len(levels):
+        # It has left a level out, so fewer units may be enough.
+        fewer = [level for level, _ in formed]
+        return best_squads(free, fewer, aim, order=order, boost=boost, tidy=tidy)
     is_exact = sum(units.values()) <= EXACT_UNITS
     squads = [squad for _, squad in formed] if is_exact else drop_tokens(formed)
     return tuple(

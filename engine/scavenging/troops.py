@@ -100,7 +100,10 @@ class Portions:
         """That part of `troops`. A share of whole units is rounded up."""
         if troops.bare_capacity:
             if any(share for _, share in self.kinds.values()):
-                raise InputError(f"I can't take {self} from a bare capacity. Name your troops.")
+                raise InputError(
+                    f"I can't take {self} from a bare capacity. Name your troops, or give "
+                    "keep:none and use:all."
+                )
             named = Troops({kind: count for kind, (count, _) in self.kinds.items()}).capacity
             part = self.bare_capacity + named + self.others * troops.bare_capacity
             return Troops(bare_capacity=min(part, troops.bare_capacity))

@@ -88,8 +88,11 @@ def _merge(accounts: Sequence[Account]) -> Account:
         raise InputError("Those pages are from worlds of different speeds. Plan one at a time.")
     villages: dict[object, Village] = {}
     repeated = []
-    for village in (village for account in accounts for village in account.villages):
-        if (identity := _identity(village)) in villages:
+    given = [village for account in accounts for village in account.villages]
+    # A part of one village's page has only its id, which another file may put a name to.
+    by_id = {f"Village {it.id}": it.coordinates for it in given if it.id and it.coordinates}
+    for village in given:
+        if (identity := by_id.get(village.name) or _identity(village)) in villages:
             repeated.append(village.name)
         else:
             villages[identity] = village

@@ -10,6 +10,8 @@ the question has two parts: the best sizes, and whether whole units can make the
     search     for small armies, and the last few units of large ones: the exact optimum, from
                `sizes`, `packing` and `meet_in_middle`
     shortcut   the same optimum several times sooner, but untidy, and it may give up
+    trimming   before: which units `use` offers first. After: which are not worth typing
+    schedule   a whole day's runs, by integer programming
 
 After any change, `tests/engine/scavenging/solver` holds the result to brute force.
 """

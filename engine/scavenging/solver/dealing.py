@@ -1,5 +1,7 @@
 """Squads as a player would fill them: one kind of unit until it runs out, then the next.
 
+Kinds are taken in the order in which they are given.
+
 To make squads of 500 and 400 from 30 spears and 10 swords: the first takes 20 spears, and the
 second the other 10 spears (250) and the 10 swords (150).
 """
@@ -21,7 +23,7 @@ def deal(
 
     A squad that falls short by more than `tolerance`, a fraction, is topped up with one more kind.
     """
-    left = {kind: units[kind] for kind in UNITS if units.get(kind)}
+    left = {kind: count for kind, count in units.items() if count}
     squads = []
     for part in split:
         squad: dict[str, int] = {}
@@ -48,7 +50,7 @@ def deal_all(
     left, owed = dict(units), 0.0
     for part in split[:-1]:
         # `deal` rounds down, so half of the step that it will work in makes it round to nearest.
-        next_unit = next((UNITS[kind].carry for kind in UNITS if left.get(kind)), 0)
+        next_unit = next((UNITS[kind].carry for kind in left if left[kind]), 0)
         is_close_enough = next_unit / 2 <= tolerance * part
         half = (next_unit if is_close_enough else math.gcd(*carries(left))) / 2
         [squad], left = deal(left, [max(part + owed + half, 0)], tolerance=2 * tolerance)

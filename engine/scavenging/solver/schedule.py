@@ -10,13 +10,13 @@ as much.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pulp
 
 from engine.common.solver import Outcome, solve
-from engine.scavenging.rules import LEVELS, MIN_POPULATION, UNITS, smallest_squad
+from engine.scavenging.rules import LEVELS, MIN_POPULATION, UNITS, Units, smallest_squad
 from engine.scavenging.solver.aim import Aim
 from engine.scavenging.solver.trimming import first_in_order
 from engine.scavenging.troops import Troops
@@ -46,7 +46,7 @@ def best_runs(
     aim: Aim,
     *,
     margin: float,
-    order: Iterable[str],
+    order: Sequence[str],
 ) -> tuple[dict[Run, Troops], bool]:
     """Each run's squad, for the seconds between visits, and whether that is proved the best."""
     if not (runs := _possible_runs(free, waits, levels, aim, margin)):
@@ -55,11 +55,12 @@ def best_runs(
     if free.bare_capacity:
         squads = {run: Troops(bare_capacity=load) for run, load in loads.items() if load > 0.5}
     else:
+        units = free.units
         if order:
             out = ([loads[run] for run in loads if gap in run.gaps] for gap in range(len(waits)))
             busiest = [load for load in max(out, key=sum) if load > 0.5]
-            free = Troops(first_in_order(free.units, order, busiest))
-        squads = _whole_squads(loads, free, len(waits))
+            units = first_in_order(units, order, busiest)
+        squads = _whole_squads(loads, units, len(waits))
     return squads, outcome is Outcome.PROVED
 
 
@@ -114,22 +115,22 @@ def _choose_runs(
     }, outcome
 
 
-def _whole_squads(loads: dict[Run, float], free: Troops, gaps: int) -> dict[Run, Troops]:
+def _whole_squads(loads: dict[Run, float], units: Units, gaps: int) -> dict[Run, Troops]:
     """Rounding down makes the simplest squads, so it stands wherever it loses next to nothing."""
-    rounded = _fill(list(loads), free, gaps, pulp.LpContinuous)
+    rounded = _fill(list(loads), units, gaps, pulp.LpContinuous)
     loot = sum(run.factor * troops.capacity for run, troops in rounded.items())
     if loot >= (1 - _GAP_FOR_UNITS) * sum(run.factor * load for run, load in loads.items()):
         return rounded
-    return _fill(list(loads), free, gaps, pulp.LpInteger)
+    return _fill(list(loads), units, gaps, pulp.LpInteger)
 
 
-def _fill(runs: Sequence[Run], free: Troops, gaps: int, counts: str) -> dict[Run, Troops]:
-    """Whole, legal squads for `runs`, of which some may get none."""
+def _fill(runs: Sequence[Run], units: Units, gaps: int, counts: str) -> dict[Run, Troops]:
+    """Whole, legal squads for `runs`, of which some may get none. Earlier kinds go first."""
     problem = pulp.LpProblem("squads", pulp.LpMaximize)
     squads = {
         run: {
             kind: problem.add_variable(f"{kind}{i}", 0, count, counts)
-            for kind, count in free.units.items()
+            for kind, count in units.items()
         }
         for i, run in enumerate(runs)
     }
@@ -147,7 +148,7 @@ def _fill(runs: Sequence[Run], free: Troops, gaps: int, counts: str) -> dict[Run
     problem += pulp.lpSum(loot)
     for gap in range(gaps):
         if out := [squad for run, squad in squads.items() if gap in run.gaps]:
-            for kind, count in free.units.items():
+            for kind, count in units.items():
                 problem += pulp.lpSum(squad[kind] for squad in out) <= count
     solve(problem, seconds=_SOLVER_SECONDS, gap=_GAP_FOR_UNITS)
     filled = {

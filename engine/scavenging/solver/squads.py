@@ -118,11 +118,15 @@ def _divide(units: Units, levels: _Levels, aim: Aim, tidy: bool) -> Squads:
     wants_search = tidy and len(carries(units)) == 1
     if not wants_search and (dealt := _deal_closely(units, levels, limits, ideal, aim)):
         return dealt
-    if not tidy and (quick := _try_shortcut(units, levels, aim)) is not None:
+    # A tight deadline can need units that were not taken back, which only the shortcut would find.
+    quick = _try_shortcut(units, levels, aim) if aim.seconds is not None or not tidy else None
+    if quick is not None and not tidy:
         return quick
     squads, loose = _deal_and_take_back(units, ideal)
     limits = [min(limit, part + _LEEWAY) for limit, part in zip(limits, ideal, strict=True)]
-    return _complete(squads, loose, levels, limits, ideal, aim, prove=False)
+    completed = _complete(squads, loose, levels, limits, ideal, aim, prove=False)
+    is_short = quick and _brings(completed, aim) < (1 - _CLOSE_SIZE) * _brings(quick, aim)
+    return quick if quick and is_short else completed
 
 
 def _try_shortcut(units: Units, levels: _Levels, aim: Aim) -> Squads | None:

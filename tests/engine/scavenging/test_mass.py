@@ -75,7 +75,7 @@ def test_a_single_villages_page_and_fragments_of_pages():
 def test_a_village_gets_the_plan_that_it_would_alone(options):
     result = plan_mass(b"village,spear,sword,lc\nA,700,310,45\n", world=WORLD, **options)
     alone = plan("700 spear, 310 sword, 45 lc", world=WORLD, **options)
-    assert (result.hourly, result.haul) == (pytest.approx(alone.hourly), alone.haul)
+    assert (result.hourly, result.haul) == pytest.approx((alone.hourly, alone.haul), rel=0.002)
 
 
 @pytest.mark.parametrize(

@@ -152,6 +152,8 @@ def test_use_sends_the_best_that_the_first_units_in_its_order_can():
     assert large.spare.units.keys() == {"spear", "axe"}
     assert (large.spare.units["spear"], large.unused.units) == (500, {"spear": 4500, "heavy": 90})
     assert large.loot >= 0.995 * plan(army, within="2h").loot
+    together = plan("9000 spear, 700 lc", goal="together", within="8h", use="lc, 800 spear")
+    assert together.spare.units.get("light", 0) <= 3 < together.spare.units["spear"]
     with pytest.raises(InputError, match="can't use rams"):
         plan(army, use="rams")
 

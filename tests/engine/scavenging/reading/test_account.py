@@ -128,6 +128,7 @@ def test_several_files_and_zips_give_each_village_once():
     assert [each.troops.units["spear"] for each in account.villages] == [10, 20, 30, 40, 50]
     assert account.repeated == ("B again (1|2)", "D")
     assert [problem[:10] for problem in account.problems] == ["“note.txt”"]
+    assert len(read_account([first, single_page(village(None))], UNKNOWN).villages) == 2
     with pytest.raises(InputError, match="different speeds"):
         read_account([first, mass_page(village("Z"), factor=1)], UNKNOWN)
 
