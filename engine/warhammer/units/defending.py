@@ -49,7 +49,8 @@ class Lineup:
                 f"{member.title} has {counted(total, 'wound')}, so it cannot have {left} left."
             )
         lost = [0] * len(groups)
-        if able := [at for at in own if (groups[at].wounds or 0) >= left]:
+        able = [at for at in own if (groups[at].wounds or 0) >= left]
+        if able := sorted(able, key=lambda at: groups[at].wounds == left):
             lost[able[0]] = (groups[able[0]].wounds or 0) - left
         else:
             for at in own:

@@ -1,17 +1,15 @@
 """Which libraries hold which names, known from their terms alone, so that few need be loaded."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from engine.common.folding import fold, name_key
 from engine.common.names import NameIndex
-from engine.warhammer.units.library import Library, Profile
+from engine.warhammer.units.library import Library, Profile, weapon_name
 
 # A library's terms are its units' names, and these marked facts.
 _WEAPON = "\tweapon "
 _EDITION = "\tedition "
-_MODE = re.compile(r" [-–] .*")
 
 
 def library_terms(library: Library) -> list[str]:
@@ -26,11 +24,6 @@ def library_terms(library: Library) -> list[str]:
 def unit_terms(terms: Iterable[str]) -> list[str]:
     """The names to offer: units, their loadouts, and a roster's attached units."""
     return [term for term in terms if not term.startswith("\t")]
-
-
-def weapon_name(mode: Profile) -> str:
-    """The name without its mode, as `Plasma gun` for `Plasma gun - supercharge`."""
-    return _MODE.sub("", mode.name)
 
 
 def weapons_in(library: Library) -> Iterable[tuple[str, Profile]]:

@@ -18,7 +18,6 @@ from engine.warhammer.units.directory import (
     Directory,
     library_terms,
     unit_key,
-    weapon_name,
     weapons_in,
 )
 from engine.warhammer.units.engagement import with_wounds_left
@@ -31,6 +30,7 @@ from engine.warhammer.units.library import (
     Profile,
     Unit,
     Wargear,
+    weapon_name,
 )
 from engine.warhammer.units.mentions import Member, Mention, has_stats, read_mention
 from engine.warhammer.units.sizing import field_unit

@@ -6,7 +6,7 @@ from engine.warhammer.units.abilities.nouns import KEYWORDS, alternatives
 from engine.warhammer.units.abilities.phrases import Phrases
 from engine.warhammer.units.abilities.scope import Party, Scope, Subject, Timing, UnreadError
 from engine.warhammer.units.abilities.subjects import phase_of
-from engine.warhammer.units.abilities.vocabulary import is_about_the_table
+from engine.warhammer.units.abilities.vocabulary import is_about_the_table, number
 from engine.warhammer.units.effects import Check, Condition, Reach
 
 CONDITIONS = Phrases()
@@ -57,10 +57,12 @@ def _add(scope: Scope, found: re.Match[str], party: Party, *conditions: Conditio
 def _leading(scope: Scope, found: re.Match[str]) -> None:
     """While this model is leading a unit, or while a Character is leading this unit"""
     who, led = (scope.tokens.models(found[name]) for name in ("who", "led"))
-    if who.excluded or led.excluded:
+    if who.excluded or led.excluded or who.other or led.other:
         raise UnreadError
     if who.det == "this" and led.det == "some":
         scope.require(Condition(Check.LEADING, led.keywords))
+        if who.keywords:
+            scope.require(Condition(Check.CONTAINS, who.keywords))
         scope.bring_up(Party(Reach.UNIT))
     elif who.det == "some":
         party = scope.party(found["led"], "friendly")
@@ -104,7 +106,7 @@ def _contains(scope: Scope, found: re.Match[str]) -> None:
     rf"(?:{_ABOUT} contains|containing) (?P<count>\d+|five|six|ten) or (?P<way>more|fewer) @\d+"
 )
 def _so_many_models(scope: Scope, found: re.Match[str]) -> None:
-    count = {"five": 5, "six": 6, "ten": 10}.get(found["count"]) or int(found["count"])
+    count = number(found["count"])
     if scope.tokens.spelled(found[0].rpartition(" ")[2]) != "models":
         raise UnreadError
     party, fewer = _about(scope, found), found["way"] == "fewer"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from engine.warhammer.units.abilities.phrases import Phrases
 from engine.warhammer.units.abilities.scope import Party, Scope, Subject, UnreadError
 from engine.warhammer.units.abilities.subjects import about_models, turn_to
+from engine.warhammer.units.abilities.vocabulary import number
 from engine.warhammer.units.effects import Adjustment, Check, Condition, Reach
 
 GAINS = Phrases()
@@ -230,7 +231,7 @@ _UNMODIFIED = r"(?:an? )?(?:successful )?unmodified (?:successful )?"
     rf"{_UNMODIFIED}(?P<roll>hit|wound) rolls? of (?P<on>\d)\+ (?:scores?|is|are|counts? as) (?:a"
     rf" )?critical (?P=roll)s?",
     rf"(?:a )?critical (?P<roll>hit|wound)s? (?:is|are) scored on {_UNMODIFIED}(?P=roll) rolls? of"
-    rf" (?P<on>\d)\+(?:,? instead of only a 6)?",
+    rf" (?P<on>\d)\+(?:,? instead of only (?:on )?a 6)?",
     rf"scores? (?:a )?critical (?P<roll>hit|wound)s? on {_UNMODIFIED}(?P=roll) rolls? of "
     rf"(?P<on>\d)\+",
 )
@@ -331,7 +332,8 @@ def _no_cover(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    r"(?:and )?roll (?P<dice>one|two|three|six|eight|\d+) ?d6(?P<each> for each <who>(?: that is"
+    r"(?:and )?roll (?P<dice>one|two|three|four|five|six|eight|\d+) ?d6(?P<each> for <who>"
+    r"(?: that is"
     r" within"
     r" engagement range of @)?)?"
     r": (?:for each|on a) (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36](?:\+\d)?) mortal wounds?"
@@ -351,12 +353,24 @@ def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
     if not (phase := "melee" if charged else scope.before[1].phase or scope.timing.phase):
         raise UnreadError
     scope.speak_of(Subject(by=by, at=at, phase=phase))
-    dice = {"one": 1, "two": 2, "three": 3, "six": 6, "eight": 8}.get(found["dice"]) or int(
-        found["dice"]
-    )
+    dice = number(found["dice"])
     most = f" max {found['most']}" if found["most"] else ""
     modifier = f"{dice} dice for {found['wounds']} mortal wounds on {found['on']}+{most}"
     scope.give(modifier, "attack", Adjustment("for each model") if found["each"] else None)
+
+
+@GAINS(
+    r"roll one d6 for <at> (?P<where>within (?:\d+\"|engagement range) of @):"
+    r" on a (?P<on>\d)\+, @ suffers (?P<wounds>\d|d[36]) mortal wounds?"
+)
+def _mortal_wounds_all_round(scope: Scope, found: re.Match[str]) -> None:
+    """Roll one D6 for each enemy unit within 6" of this model: on a 4+, …"""
+    at = scope.party(found["at"])
+    if at.reach or not scope.timing.phase:
+        raise UnreadError
+    near = Condition(Check.ASK, scope.tokens.spelled(found["where"]))
+    scope.speak_of(Subject(by=Party(Reach.BEARER), at=at, conditions=(near,)))
+    scope.give(f"{found['wounds']} mortal wounds on {found['on']}+")
 
 
 _CORE = (

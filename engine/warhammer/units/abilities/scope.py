@@ -223,6 +223,8 @@ class Scope:
         if noun.unit_of:
             owner = self._party(noun.unit_of, unsaid)
             return owner._replace(reach=Reach.UNIT) if owner.reach is Reach.BEARER else owner
+        if noun.other and noun.det != "some":
+            raise UnreadError
         if noun.det == "this":
             own = Party(Reach.UNIT if noun.head == "unit" else Reach.BEARER)
             return own._replace(

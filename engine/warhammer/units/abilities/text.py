@@ -32,6 +32,7 @@ _SPELLINGS = (
     (r"\btitianic\b", "titanic"),
     (r"\bfriending\b", "friendly"),
     (r"^\| ?\d\+\*? [|¶] |^\d\+\*? (?:[|¶] )?(?=this )", ""),
+    (r"\bu(?:nmodifed|modified)\b", "unmodified"),
     (r"\barmor\b", "armour"),
     (r"\binsv\b", "invulnerable save"),
     (r"\bhalf strength\b", "half-strength"),

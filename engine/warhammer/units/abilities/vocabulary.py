@@ -29,10 +29,15 @@ _TABLE_TALK = """
     they fewer number hated foe uses used using
     """
 _WORDS = frozenset(_TABLE_TALK.split())
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # Who was hit is the player's to say, but what an attack is like is ours.
 _AFTER_ATTACKS = frozenset(
     {"hit", "psychic", "attack", "attacks", "ranged", "melee", "weapon", "weapons", "excluding"}
 )
+
+
+def number(word: str) -> int:
+    return int(word) if word.isdigit() else _NUMBERS.index(word) + 1
 
 
 def is_about_the_table(spelled: str, tokens: str, *, after_attacks: bool = False) -> bool:
