@@ -231,19 +231,7 @@ class Scope:
                 conditions=_kinds(noun, own, Check.MODEL if noun.head == "model" else Check.UNIT)
             )
         if noun.det == "that":
-            known = {"enemy": self.enemy, "friendly": self.friend, "it": self.topic}.get(
-                noun.side, self.that
-            )
-            if not noun.side and unsaid == "enemy":
-                known = self.enemy or known
-            if known is None:
-                raise UnreadError
-            if self.leader and noun.head == "model" and noun.side != "it" and known.reach:
-                return known._replace(conditions=(*known.conditions, self.leader))
-            narrower = _kinds(noun, known, Check.MODEL if noun.head == "model" else Check.UNIT)
-            said = "/".join(c.words for c in known.conditions if c.check is not Check.ASK)
-            new = tuple(each for each in narrower if each.words not in said or each.negated)
-            return known._replace(conditions=known.conditions + new)
+            return self._recalled(noun, unsaid)
         ours = noun.keywords == "guided" or (self.army_wide and noun.keywords)
         side = noun.side or unsaid or ("friendly" if ours else "")
         if not side:
@@ -255,6 +243,22 @@ class Scope:
         if noun.other:
             kinds += (Condition(Check.OWN_UNIT, negated=True),)
         return party._replace(conditions=kinds)
+
+    def _recalled(self, noun: Models, unsaid: str) -> Party:
+        """Whom `that unit` or `it` goes back to."""
+        known = {"enemy": self.enemy, "friendly": self.friend, "it": self.topic}.get(
+            noun.side, self.that
+        )
+        if not noun.side and unsaid == "enemy":
+            known = self.enemy or known
+        if known is None:
+            raise UnreadError
+        if self.leader and noun.head == "model" and noun.side != "it" and known.reach:
+            return known._replace(conditions=(*known.conditions, self.leader))
+        narrower = _kinds(noun, known, Check.MODEL if noun.head == "model" else Check.UNIT)
+        said = "/".join(c.words for c in known.conditions if c.check is not Check.ASK)
+        new = tuple(each for each in narrower if each.words not in said or each.negated)
+        return known._replace(conditions=known.conditions + new)
 
 
 def one_phase(first: Phase | None, second: Phase | None) -> Phase | None:
