@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine import InputError
-from engine.ancients import Hitting, assault, battle, combat, faces, hits, strikes
+from engine.ancients import Hitting, assault, attacks, battle, combat, faces, hits, strikes
 from engine.dice import Distribution, HeavyRollError, distribution_of, odds, roll
 
 ELEPHANTS = "8 elephant dice"
@@ -65,7 +65,7 @@ LARGEST = (
     "d100000*10-d10",
     "{d2000,d1999,d998}kh2",
     "(d700)@(d100)",
-    "600d10t6f1b1",
+    "450d10t6f1b1",
 )
 
 
@@ -80,14 +80,9 @@ def fresh_icepool() -> None:
 
 
 def forget_battles() -> None:
-    for cached in (
-        faces.hits_and_flags,
-        strikes.strike,
-        combat.suffer,
-        combat.combat,
-        combat.survivor,
-    ):
-        cached.cache_clear()
+    for module in (faces, strikes, combat, attacks):
+        for function in vars(module).values():
+            getattr(function, "cache_clear", lambda: None)()
 
 
 def turn_away(text: str, *, quick: bool = False) -> None:

@@ -274,4 +274,5 @@ class Ancients(GroupCog, group_name="ancients", description="Commands & Colors: 
             follow_up=follow_up,
             escape=escape or "",
         )
-        return await call.compute(job, quick=True)
+        # Several attackers who each follow up have too many branches for the quick lane.
+        return await call.compute(job, quick=not (follow_up and "," in attacker))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from engine import InputError
 from engine.ancients.combat import Field, State, combat, suffer, survivor
@@ -138,9 +139,14 @@ def attack(attacker: Side, defender: Side, tactics: Tactics) -> Field:
         else:
             ends = iter([(ours, theirs, 1.0)])
         for our_end, their_end, share in ends:
-            for escaped, luck in _escape(defender, their_end, tactics.escape):
-                after[our_end, escaped] += chance * share * luck
-    return after
+            after[our_end, their_end] += chance * share
+    if not tactics.escape:
+        return after
+    escaped: Field = defaultdict(float)
+    for (ours, theirs), chance in after.items():
+        for end, luck in _escape(defender, theirs, tactics.escape):
+            escaped[ours, end] += chance * luck
+    return escaped
 
 
 def _follow_up(
@@ -162,13 +168,23 @@ def _follow_up(
         )
         quarry = _displaced(survivor(defender, theirs.blocks, theirs.leader_killed), -hexes)
         # Clash of Shields adds no dice to a bonus combat.
-        bonus = combat(chaser, quarry, ("attack", "back"), None if card == "clash" else card)
+        bonus = _bonus_combat(chaser, quarry, None if card == "clash" else card)
         for our_end, their_end, share in _continued(
             arrived._replace(fought_on=True), theirs, bonus
         ):
             yield our_end, their_end, chance * share
 
 
+@lru_cache(maxsize=256)
+def _bonus_combat(attacker: Side, defender: Side, card: Card | None) -> Field:
+    """The defender has left its first hex already, so a second retreat changes no result."""
+    ends: Field = defaultdict(float)
+    for (ours, theirs), chance in combat(attacker, defender, ("attack", "back"), card).items():
+        ends[ours, theirs._replace(retreated=0)] += chance
+    return dict(ends)
+
+
+@lru_cache(maxsize=256)
 def _displaced(side: Side, hexes: int) -> Side:
     """The side so many hexes further from its own edge, in the open and without its neighbours."""
     return replace(
@@ -186,6 +202,7 @@ def _continued(ours: State, theirs: State, later: Field) -> Iterator[tuple[State
         yield then(ours, our_end), then(theirs, their_end), chance
 
 
+@lru_cache(maxsize=4096)
 def then(before: State, after: State) -> State:
     """What two combats, one after the other, have done to a side."""
     return State._make([after.blocks, *map(max, before[1:], after[1:])])
@@ -195,7 +212,7 @@ def _escape(side: Side, state: State, past: Sequence[Side]) -> Iterator[tuple[St
     """A leader with no unit must evade. Each enemy unit that he passes kills him on any helmet."""
     lone = side.unit.kind == "leader"
     evades = state.blocks if lone else side.led and not state.blocks and not state.leader_killed
-    if not (past and evades):
+    if not evades:
         yield state, 1.0
         return
     dice = sum(1 if enemy.unit.kind == "elephant" else enemy.unit.dice for enemy in past)

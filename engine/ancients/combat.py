@@ -8,7 +8,7 @@ back.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine.ancients.faces import hits_and_flags
@@ -48,12 +48,18 @@ def combat(attacker: Side, defender: Side, actions: tuple[Action, ...], card: Ca
                 after[ours, theirs] += chance
             elif action == "back":
                 for roller, target, share in _roll(defender, theirs, attacker, ours, action, None):
-                    after[target, roller] += chance * share
+                    # How far an attacker retreats never matters, and would multiply the states.
+                    after[_gone(target), roller] += chance * share
             else:
                 for roller, target, share in _roll(attacker, ours, defender, theirs, action, card):
                     after[roller, target] += chance * share
         field = after
     return dict(field)
+
+
+@cache
+def _gone(state: State) -> State:
+    return state._replace(retreated=FAR) if state.retreated else state
 
 
 @lru_cache(maxsize=512)
