@@ -14,7 +14,7 @@ from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine.common.tables import write_csv
 from engine.scavenging import World, plan, plan_day, plan_mass
 from engine.scavenging.rules import LEVELS, UNITS
-from engine.scavenging.solver import divisible
+from engine.scavenging.solver import divisible, shortcut
 
 WORLD = World.at_speed(1.6)
 CAPACITIES = np.concatenate([np.arange(100.0, 10_000, 100), np.arange(1000.0, 100_000, 1000)])
@@ -89,7 +89,7 @@ def _plans(r: random.Random) -> None:
             partial(plan, _typed(_army(r, most, r.randint(1, 8))), world=WORLD, **r.choice(GOALS))
             for _ in range(300)
         )
-        times = [seconds(job, repeats=3) for job in jobs]
+        times = [seconds(job, repeats=3, before=shortcut._ceilings.cache_clear) for job in jobs]
         what = f"scavenging: 300 armies of up to {most + 10:,}, any goal"
         report(what, *_spread(times))
 

@@ -126,7 +126,7 @@ def _orders(day: Day) -> list[_Row]:
 
 def _boxes(troops: Troops) -> list[str]:
     typed = [f"{count} {BOX_NAMES[kind]}" for kind, count in troops.units.items()]
-    return typed or [f"{compact(shown(troops.capacity))} carry"]
+    return typed or [f"{shown(troops.capacity)} Carry"]
 
 
 def _row_height(row: _Row) -> float:
