@@ -16,7 +16,7 @@ _CRITICAL_HIT = Kind.HIT_ROLL | Kind.CRITICAL_HIT
 _WOUND_BETTER = Kind.WOUND_ROLL | Kind.WOUND_MODIFIER
 _WOUND_AGAIN = Kind.WOUND_ROLL | Kind.WOUND_REROLL
 _IGNORED = "modifiers are ignored"
-_SOME_MORTALS = rf"\+?{s.X}~(?:extra~)?{s.MORTALS}"
+_SOME_MORTALS = rf"(?:\+?{s.X}~|a~)?(?:extra~)?{s.MORTALS}"
 
 
 class Rule(StrEnum):
@@ -220,14 +220,16 @@ class Rule(StrEnum):
         r"(?:within~|in~|at~)?(?:half|melta|rapid~fire)~range", needs=("Rapid Fire", "Melta"),
         offer=("half range",))
     LONG_RANGE = "long range", Row(
-        r"(?:in~|at~)?(?:long|conversion)~range", needs=("Conversion",), offer=("long range",))
+        r'(?:in~|at~)?(?:long|conversion)~range|(?:over|beyond)~(?:12|18|24)(?:"|~inches)',
+        needs=("Conversion",), offer=("long range",))
     OVERWATCH = "overwatch", Row(
         r"(?:fire~|in~)?overwatch", phase="shooting", kind=Kind.HIT_ROLL,
         cancels=Kind.HIT_MODIFIER | Kind.CRITICAL_HIT, because="only a 6 hits in overwatch",
         offer=("overwatch",))
     SPOTTED = "spotted", Row(offer=("spotted",))
     STATIONARY = "stationary", Row(
-        r"(?:remained~)?stationary", needs=("Heavy", "spotted"), offer=("stationary",))
+        r"(?:remained~)?stationary|did~n[o']?t~move", needs=("Heavy", "spotted"),
+        offer=("stationary",))
     UNSEEN = "unseen", Row(
         r"unseen|not~visible|out~of~sight|no~(?:los|line~of~sight)", needs=("Indirect Fire",),
         offer=("unseen",))

@@ -7,7 +7,7 @@ NUMBER_OR_DICE = rf"(?:{DICE}|\d{{1,6}})"
 X = rf"(?P<x>{NUMBER_OR_DICE})"
 ON = r"(?P<x>\d)(?:\+|'?s)?"  # 5+, 5s or 5
 REROLL = r"(?:re~roll(?:s|ing)?|rr)~"
-CRITICAL = r"crit(?:ical)?s?"
+CRITICAL = r"crit(?:ical|ting)?s?"
 MORTALS = r"(?:mortal~wounds?|mortals?|mws?)"
 IGNORE = r"ignor(?:es?|ing)~(?:all~)?"
 MODIFIERS = r"(?:negative~)?(?:modifiers?|mods|penalties)"
@@ -29,12 +29,13 @@ SAVE = r"(?:sv|saves?)"
 
 
 def change(stat: str) -> str:
-    """`+1 AP`, `AP +1`, `AP 1 better` or `improve AP by 1`."""
+    """`+1 AP`, `AP +1`, `AP 1 better`, `plus one AP` or `improve AP by 1`."""
     stat = rf"(?:to~)?{stat}"
     return (
         rf"(?:(?P<x>[+-] ?\d\d?) ?{stat}"
         rf"|{stat} ?(?P<y>[+-]\d\d?)(?! ?to\b)"
         rf"|{stat} (?P<by>\d\d?) (?P<way>better|worse)"
+        rf"|(?P<sign>plus|minus) (?:(?P<size>\d)|one) {stat}"
         rf"|(?P<verb>improved?|worsen(?:ed)?|reduced?) {stat}(?: by (?P<z>\d))?)"
     )
 
@@ -74,14 +75,14 @@ def reroll_ones(roll: str) -> str:
 def reroll_failures(roll: str) -> str:
     """`reroll hits`, `reroll all failed hit rolls` or `full hit rerolls`."""
     return (
-        rf"(?:full~)?{REROLL}(?:all~)?(?:fail(?:ed|s|ures)~)?{rolls(roll)}(?:~fail(?:s|ures))?"
+        rf"(?:full~)?{REROLL}(?:all~|the~)?(?:fail(?:ed|s|ures)~)?{rolls(roll)}(?:~fail(?:s|ures))?"
         rf"|(?:full~)?{roll}~re~rolls?"
     )
 
 
 def fish(roll: str) -> str:
     """`reroll all but critical hits` or `fish for crit wounds`."""
-    but = rf"(?:all~but|non|fish(?:ing)?(?:~for)?)~{CRITICAL}"
+    but = rf"(?:all~but|non|fish(?:ing)?(?:~for)?)~(?:{CRITICAL}|6'?s)"
     return rf"(?:{REROLL})?{but}~{rolls(roll)}|{REROLL}{rolls(roll)}~{but}"
 
 
@@ -102,7 +103,7 @@ def ignore_modifiers(roll: str) -> str:
 
 MORTAL_WOUNDS = (
     # 6 dice for mortal wounds on 4+, 3 dice for D3 mortals on 2+, and perhaps "max 6"
-    rf"(?:roll~)?(?P<dice>\d\d?)~(?:(?:dice|die)(?:~for)?|d6'?s?~for)"
+    rf"(?:roll~)?(?P<dice>\d\d?)~(?:(?:dice|die)(?:~for|,)?|d6'?s?~for)"
     rf"~(?:(?P<z>{NUMBER_OR_DICE})~)?{MORTALS}~on~(?:an?~|each~)?(?P<each>\d)(?:\+|'?s)?"
     r"(?:,?~\(?(?:max(?:imum)?|at~most)~(?P<cap>\d\d?)\)?)?"
     # D3 mortal wounds, and perhaps "on 2+"

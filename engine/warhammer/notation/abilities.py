@@ -62,6 +62,10 @@ _STAT_TEST = (  # if S>T, when S >= 8, against D1
     rf" (?:if|when|{_VERSUS}) (?P<stat>{_STAT})"
     rf"(?: ?(?P<relation>[<>]=?|=) ?(?P<other>{_STAT}|\d\d?)|-?(?P<equals>\d\d?)(?!\+)){_WORD_END}"
 )
+_STRONGER = (  # if strength is greater than toughness
+    rf" (?:if|when) (?:s|strength) is (?:(greater|higher|more)|less|lower) than (?:t|toughness)"
+    rf"{_WORD_END}"
+)
 _PSYCHIC = rf" {_VERSUS} psychic(?: attacks)?{_WORD_END}"
 _AGAINST = rf"(?: ?: ?| {_VERSUS} )((?:non~)?{_KEYWORD}(?:(?: ?/ ?| or ){_KEYWORD})*)"
 _MIRRORED = str.maketrans("<>", "><")
@@ -182,8 +186,9 @@ def _change(rule: Rule, found: re.Match[str]) -> Roll:
         raise InputError(f"{quoted(found[0])} could go either way. Write AP 1 better, or worse.")
     if number := found["x"] or found["y"]:
         return Roll(int(number.replace(" ", "")))
-    better = (found["way"] or found["verb"]).lower().startswith(("better", "improve"))
-    size = int(found["by"] or found["z"] or 1)
+    way = (found["way"] or found["verb"] or found["sign"]).lower()
+    better = way.startswith(("better", "improve", "plus"))
+    size = int(found["by"] or found["z"] or found["size"] or 1)
     return Roll(size if better else -size)
 
 
@@ -217,6 +222,9 @@ def _read_condition(ability: Ability, text: str, at: int) -> tuple[Ability, int]
         return replace(ability, phase="melee" if melee else "shooting"), found.end()
     if found := pattern(_STAT_TEST).match(text, at):
         return replace(ability, conditions=(*conditions, _stat_test(found))), found.end()
+    if found := pattern(_STRONGER).match(text, at):
+        test = StatTest("S", ">" if found[1] else "<", "T")
+        return replace(ability, conditions=(*conditions, test)), found.end()
     if found := pattern(_PSYCHIC).match(text, at):
         return replace(ability, conditions=(*conditions, Rule.PSYCHIC)), found.end()
     if found := pattern(_AGAINST).match(text, at):
@@ -285,6 +293,7 @@ def _needing_numbers() -> list[tuple[str, str]]:
     """What is left of each ability without its number, and an example with one."""
     return [
         (r"anti(?: \D+)?", "Anti-Vehicle 4+"),
+        ("sus", "Sustained Hits 1"),
         ("tank shock", "tank shock T10"),
         *(
             (fold(rule).replace(" hits", "(?: hits)?"), write_ability(_example(rule)))

@@ -11,13 +11,15 @@ class Shorthand(NamedTuple):
     spelling: str
     means: str
     other: str = ""
-    is_name: bool = False  # of a rule whose effect the reply should state
+    is_name: bool = False  # or other words whose effect the reply should state
     offer: str = ""
 
 
 _AND = r"(?: and | ?[&/] ?)(?:to )?"
 _ONES = r"(?:1'?s?|ones)(?! mortal)"
 _BOTH_ROLLS = rf"(?:to )?hits?{_AND}wounds?(?: rolls?)?"
+_PSYCHIC = "psychic(?: attacks)?"
+_MORTAL_AND_PSYCHIC = rf"{s.MORTALS} and {_PSYCHIC}|{_PSYCHIC} and {s.MORTALS}"
 
 SHORTHANDS = (
     Shorthand(rf"([+-] ?\d) ?{_BOTH_ROLLS}", r"\1 to hit, \1 to wound"),
@@ -32,7 +34,7 @@ SHORTHANDS = (
     ),
     Shorthand(rf"{s.REROLL}(?:1'?s|ones)|rr~1", "reroll hit 1s", "reroll hit 1s, reroll wound 1s"),
     Shorthand(
-        r"full~(?:re~rolls?|rrs?)|(?:re~roll|rr)~everything",
+        r"full~(?:re~rolls?|rrs?)|(?:re~roll|rr)~(?:everything|all)",
         "reroll hits, reroll wounds",
         "reroll hits",
     ),
@@ -44,6 +46,29 @@ SHORTHANDS = (
     Shorthand(r"fish(?:ing)?~for~(?:lethals?|sustained)", "reroll all but critical hits"),
     Shorthand(r"fish(?:ing)?~for~dev(?:astating|s)?(?:~wounds)?", "reroll all but critical wounds"),
     Shorthand(r"lethals?(?:~hits?)?~on~(\d)(?:\+|'?s)", r"lethal hits, critical hits on \1+"),
+    Shorthand(
+        r"sus(?:tained)?(?:~hits?)?~(d3|\d)~on~(\d)(?:\+|'?s)",
+        r"sustained hits \1, critical hits on \2+",
+    ),
+    Shorthand(
+        r"sus(?:tained)?(?:~hits?)?~on~(\d)(?:\+|'?s)", r"sustained hits 1, critical hits on \1+"
+    ),
+    Shorthand(
+        rf"(?:\+1|extra)~ap~on~(?:{s.CRITICAL}|6'?s)", "+1 AP on critical wounds", is_name=True
+    ),
+    Shorthand(
+        rf"(?:command|cp)~{s.REROLL}(?:on~|for~)?(?:a~|the~|one~)?(hit|wound|damage|save)(?:~roll)?",
+        r"reroll one \1 roll",
+    ),
+    Shorthand(
+        rf"{s.REROLL}(?:one|1|a) hit(?: roll)?, (?:one )?wound(?: roll)?,? and "
+        r"(?:one )?damage(?: roll)?",
+        "reroll one hit roll, reroll one wound roll, reroll one damage roll",
+    ),
+    Shorthand(
+        rf"(?:(?:feel~no~pain|fnp)~(\d)\+?|(\d)\+\+\+)~(?:vs\.?|against)~(?:{_MORTAL_AND_PSYCHIC})",
+        r"fnp \1\2+ against mortal wounds, fnp \1\2+ against psychic attacks",
+    ),
     Shorthand(r"exploding~(?:6'?s|sixes)", "sustained hits 1"),
     Shorthand(r"overwatch(?:ing)?~on~(\d)(?:\+|'?s)", r"overwatch, hits on \1+"),
     Shorthand("transhuman", "-1 to wound if S>T", "only wounded on 4+"),

@@ -73,8 +73,12 @@ WOUNDS_LEFT = (  # with 5 wounds left, one on 1W remaining
     rf"{START}\(?(?P<one>(?:with )?one (?:model )?)?(?:with |on |at |has )?"
     r"(?P<left>\d{1,4}) ?(?:wounds?|w) (?:left|remaining)\)?"
 )
+_ON_WOUNDS = r"\b(?:on (\d{1,4}) wounds?(?! (?:left|rem))|with (\d{1,4}) left)\b"
 _MOST_PRESET_WORDS = 3  # 5 space marines
-_KEYWORDS_IN_NAMES = ("character", "infantry", "vehicle", "monster", "psyker", "titanic", "fly")
+_KEYWORDS_IN_NAMES = (  # the kinds of unit, and not those of a faction
+    *("character", "infantry", "vehicle", "monster", "psyker", "titanic", "fly", "walker"),
+    *("mounted", "beast", "swarm", "aircraft", "fortification"),
+)
 _SHORT = {Rule.INVULNERABLE: "++", Rule.FEEL_NO_PAIN: "+++"}
 
 
@@ -128,9 +132,7 @@ def parse_target(text: str | Target) -> Target:
     """A unit such as `5x T4 Sv3+ W2 4++ 5+++ [Infantry]`, `marines` or `5 marines; captain`."""
     if isinstance(text, Target):
         return text
-    preset = rf"(?:\d+x? )?(?:{'|'.join(PRESETS)})(?: with \d+ wounds? left)?$"
-    joined = rf" (?:\+|with|and|led by) (?:a )?(?={preset})"
-    lines = [part for line in split_lines(text) for part in pattern(joined).split(line)]
+    lines = [part for line in split_lines(text) for part in _split_joined(line)]
     if not lines:
         raise InputError("Give a target.")
     groups = tuple(map(_group, lines[:13]))  # one more than a target may have
@@ -138,8 +140,16 @@ def parse_target(text: str | Target) -> Target:
     return Target(groups, " + ".join(names) if all(names) else "")
 
 
+def _split_joined(line: str) -> list[str]:
+    """`5 marines with a captain` is two groups, unless what comes first is only a name."""
+    joined = rf" (?:\+|with|and|led by) (?:a )?(?=(?:\d+x? )?(?:{'|'.join(PRESETS)})\b)"
+    parts = pattern(joined).split(line)
+    return parts if re.search(r"\d", parts[0]) or is_preset(parts[0]) else [line]
+
+
 def _group(text: str) -> Group:
     line = _GroupLine(text)
+    line.rest = pattern(_ON_WOUNDS).sub(r"with \1\2 wounds left", line.rest)
     left = line.take(WOUNDS_LEFT)
     line.rest = pattern(_ROW).sub(r"T\1 Sv\2 \3 W\4", line.rest)
     _read_line(line)
@@ -150,6 +160,11 @@ def _group(text: str) -> Group:
     elif "T" in cells:
         base = Group(name=line.name, toughness=int(cells["T"]))
         _read_name(line)
+    elif preset := _presets().get(_singular(re.sub(r"(?i) with$", "", line.name))):
+        raise InputError(
+            f"{quoted(text)} could go either way. Write {preset.name} with 5 wounds left, "
+            f"or {preset.name} W5 for a smaller model."
+        )
     elif cells or not line.name:
         raise InputError(f"{quoted(text)} has no T.")
     else:

@@ -27,14 +27,17 @@ _ROLL = NUMBER_OR_DICE
 _RANGE = r'\d{1,3} ?(?:"|in(?:ch(?:es)?)?)'
 _LABELS = {  # in datasheet order; the last group that matches is the value
     "Range": rf'(?:range{_IS}(\d{{1,3}}"?|melee)|({_RANGE}|melee|ranged))',
-    "A": rf"(?:(?:a|attacks?){_IS}({_ROLL})|({_ROLL})(?:a| attacks(?! \d(?!\+))| shots?))",
+    "A": rf"(?:(?:a|attacks?){_IS}({_ROLL})"
+    rf"|({_ROLL})(?:a| attacks(?! \d(?!\+))| shots?)(?: each)?)",
     "BS or WS": rf"(?:(?:bs/ws|bs|ws|skill){_IS}(\d\+?|{_NONE})"
     r"|(\d\+)(?! crit| fnp| inv)(?: to hit)?)",
     "S": rf"(?:s|str|strength){_IS}({_ROLL})",
     "AP": rf"ap{_IS}(- \d|[-+]?\d\d?|-)",
-    "D": rf"(?:(d[36] ?\+ ?\d\d?)|(?:d|dmg|damage){_IS}({_ROLL})|(\d\d?)(?:d| ?dmg))",
+    "D": rf"(?:(d[36] ?\+ ?\d\d?)|(?:d|dmg|damage){_IS}({_ROLL})"
+    r"|(\d\d?)(?:d| ?(?:dmg|damage)(?! ?d?\d))|flat (\d\d?)(?: damage)?)",
 }
 _ANY_LABEL = rf"{START}(?:a|attacks?|bs|ws|s|str|strength){_IS}\d|\d ?(?:a|attacks|shots?)\b"
+_STAT_IN_NAME = rf"{START}(?:{_RANGE}|(?:[asd]|[bw]s)\d\d?){END}"
 # 24" 2 3+ 4 -1 1, or 2/3+/4/-1/1: each cell is a group, and the range may be left out.
 _CELLS = (rf"{_RANGE}|melee|\d{{1,3}}", _ROLL, rf"\d\+?|{_NONE}", _ROLL, r"-?\d|-", _ROLL)
 _BETWEEN = "[ ,|/]+"
@@ -125,7 +128,13 @@ def _read_row(line: Line, row: re.Match[str]) -> tuple[dict[str, str], Phase | N
         raise InputError(
             f'{quoted(row[1])} could be a count or a range. Write {row[1]}x, or {row[1]}".'
         )
-    line.read_head(line.rest[: row.start()])
+    head = line.rest[: row.start()]
+    if stat := pattern(_STAT_IN_NAME).search(head):
+        raise InputError(
+            f"{quoted(stat[0])} is a stat, and the row gives its own. "
+            "If it is part of a name, put that in quotes."
+        )
+    line.read_head(head)
     line.read_stats(line.rest[row.end() :], {})
     if (damage := cells["D"].upper()) in ("D3", "D6"):
         sentence = f"Damage {damage} was read as a die; in a row, flat damage is {damage[1:]}."
@@ -147,6 +156,10 @@ def _read_labels(line: Line) -> tuple[dict[str, str], Phase | None]:
     if (damage := written.get("D")) in ("D3", "D6"):
         sentence = f"{damage} was read as flat damage {damage[1:]}; for the die, write D:{damage}."
         line.notes.append(Note(sentence, line.stats["D"][0], f"D:{damage}"))
+    if (line.count or 1) > 1 and written.get("A", "").endswith("SHOTS"):
+        shots = line.stats["A"][0]
+        sentence = f"{quoted(shots)} was read as for each of {line.count}; for all, drop the count."
+        line.notes.append(Note(sentence))
     skill = written.get("BS or WS", "")
     if skill.startswith("WS"):
         return cells, "melee"

@@ -59,6 +59,19 @@ def test_attacks(modifiers, models, attacks):
         ("reroll all but critical hits", 21),
         ("overwatch, crits on 5+, +1 to hit", 6),
         ("overwatch, reroll hits", (6, 11)),
+        ("hits on 2+, -1 to hit, cover", 30),
+        ("overwatch, hits on 5+, reroll hit 1s", (12, 14)),
+        ("only hit on 5+, +1 to hit", 12),
+        ("damaged", 12),
+        ("damaged, -1 BS, cover, ignore hit modifiers", 18),
+        ("-1 to hit, cover, ignore hit roll modifiers only", (12, 18)),
+        ("set BS 2+, -1 BS", 24),
+        ("conversion, sustained hits 1", 24),
+        ("conversion, long range, sustained hits 1", 36),
+        ("conversion, long range, sustained hits 1, -1 to hit", 24),
+        ("reroll hits, no hit rerolls", 18),
+        ("+1 to hit if stationary", 18),
+        ("+1 to hit if stationary, stationary", 24),
         ("indirect fire", 18),
         ("indirect fire, unseen, reroll hits", (6, 20)),
         ("indirect fire, unseen, stationary, spotted", 12),
@@ -76,6 +89,13 @@ def test_hits(modifiers, hits):
         ("+1 S", "T4", 12),
         ("+1 to wound, lance, charged", "T4", 12),
         ("lance", "T4", 9),
+        ("wounds on 2+, -1 to wound", "T8", 15),
+        ("only wounded on 4+", "T2", 9),
+        ("+1 to wound if S<T", "T4", 9),
+        ("+1 to wound if S<T", "T5", 9),
+        ("set S 8, -1 S", "T4", 12),
+        ("-1 to wound, -1 S, ignore modifiers", "T4", 9),
+        ("twin-linked, no wound rerolls", "T4", 9),
         ("-1 to wound", "T8", 3),
         ("twin-linked", "T4", 13.5),
         ("reroll wound 1s", "T4", 10.5),
@@ -99,6 +119,11 @@ def test_wounds(modifiers, target, wounds):
         ("Sv6+", "+1 AP", 6),
         ("Sv3+ 4++", "+3 AP", 3),
         ("Sv3+", "-1 AP", 2),
+        ("Sv5+ 4++", "ignore invulnerable saves", 4),
+        ("Sv4+", "reroll saves", 1.5),
+        ("Sv4+", "reroll save 1s", 2.5),
+        ("Sv3+", "+3 AP on critical wounds", 3),
+        ("Sv3+", "set AP -2, +1 save against D1", 3),
         ("Sv2+", "+1 Sv", 1),
         ("Sv3+", "cover", 2),
         ("Sv4+", "cover", (3, 2)),
@@ -182,6 +207,16 @@ def test_an_all_but_impossible_result_is_still_possible():
         (f"{GUN} melta 2; {GUN}", "T4", "half range", {}),
         (f"{GUN} anti-fly 2+", "T4", "", {"Anti-Fly 2+": "the target is not Fly"}),
         ("A1 WS3+ S4 D1", "T4", "cover", {"cover": "shooting only"}),
+        (GUN, "T4", "reroll damage", {"re-roll damage": "D is not rolled"}),
+        (GUN, "T5", "-1 to wound if S>T", {"-1 to wound if S>T": "needs S>T"}),
+        (f"{GUN} conversion", "T4", "", {"Conversion": "needs long range"}),
+        (GUN, "T4 [damaged]", "", {"damaged": "it only hinders the unit's own attacks"}),
+        (
+            f"{GUN} twin-linked",
+            "T4",
+            "reroll one wound roll",
+            {"re-roll one wound roll": "there is no die for it"},
+        ),
         (GUN, "T4 W1 stealth; T4 W1", "", {"Stealth": "not every model has it"}),
         (
             f"{GUN} lethal dev anti 2+",
@@ -220,3 +255,18 @@ def test_limits(weapons, target, message):
 def test_trials_are_limited_by_the_attacks():
     with pytest.raises(InputError, match="from 1 to 30,000"):
         simulate(parse_weapons("A2000 BS3+ S4 D1"), parse_target("marines"), trials=30_001)
+
+
+def test_trials_are_limited_by_the_weapons_and_groups():
+    weapons = ";".join(f"A1 BS3+ S{n + 1} AP-{n % 4} D1" for n in range(40))
+    target = ";".join(f"T{3 + n} Sv{2 + n % 5}+ W2" for n in range(12))
+    with pytest.raises(InputError, match=r"from 1 to [12]\d\d,\d{3}\."):
+        simulate(weapons, target, trials=1_000_000)
+
+
+def test_one_use_rules_are_limited():
+    many = "command reroll, reroll one save, ignore one failed save, one hit roll is a 6"
+    with pytest.raises(InputError, match="used once"):
+        odds(GUN, "100x T4 Sv3+ W4", many)
+    with pytest.raises(InputError, match="give the target its W"):
+        odds("2000x A1 BS3+ S4 D1", "T4", "reroll one hit roll")

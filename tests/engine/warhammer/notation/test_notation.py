@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,7 +19,7 @@ from engine.warhammer import (
     write_weapon,
 )
 from engine.warhammer.modifiers.row import Value
-from engine.warhammer.notation.abilities import COMMON_MODIFIERS
+from engine.warhammer.notation.abilities import COMMON_MODIFIERS, read_modifiers
 from engine.warhammer.notation.weapons import datasheet_weapon
 
 
@@ -222,3 +224,121 @@ def test_any_text_gives_odds_or_an_input_error(before, after):
         assert outcome.total.wounds.chances.sum() == pytest.approx(1)
         (again,) = parse_weapons(write_weapon(read[0][0]))
         assert (again.count, again.abilities) == (read[0][0].count, read[0][0].abilities)
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "other"),
+    [
+        ("Battle cannon blast", "Battle cannon [Blast]", '"Battle cannon blast"'),
+        ("Lascannon heavy", "Lascannon [Heavy]", '"Lascannon heavy"'),
+        ("Spear lance", "Spear [Lance]", '"Spear lance"'),
+        ("Mortar, blast, heavy", "Mortar [Blast, Heavy]", '"Mortar, blast, heavy"'),
+        ("Bright lance", "Bright lance []", "Bright lance [Lance]"),
+        ("Astral blast", "Astral blast []", "Astral blast [Blast]"),
+        ("Bolt pistol", "Bolt pistol []", None),
+        ("Frag grenades", "Frag grenades []", None),
+        ('"Battle cannon blast"', "Battle cannon blast []", None),
+    ],
+)
+def test_a_name_that_ends_in_an_ability_says_which_way_it_was_read(text, read, other):
+    (weapon,) = parse_weapons(f"{text} A2 BS3+ S4 D1")
+    assert f"{weapon.name} [{write_modifiers(weapon.abilities)}]" == read
+    assert [note.other for note in weapon.notes] == ([other] if other else [])
+    assert parse_weapons(write_weapon(weapon)) == (weapon,)
+    if other:
+        assert parse_weapons(f"{other} A2 BS3+ S4 D1")[0].abilities != weapon.abilities
+
+
+def test_a_heavy_bolter_is_only_queried_once_it_could_matter():
+    notes = [
+        attack("Heavy bolter A3 BS4+ S5 D2", "T4", modifiers=m).notes for m in ("", "stationary")
+    ]
+    assert notes == [(), ("“Heavy bolter” was read as only a name; for the ability, add [Heavy].",)]
+
+
+def test_a_note_keeps_its_other_reading_between_processes():
+    (note,) = pickle.loads(pickle.dumps(attack("A1 BS3+ S4 D3", "T4"))).notes
+    assert (note.typed, note.other) == ("D3", "D:D3")
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "noted"),
+    [
+        ("rr1s", "re-roll hit 1s", True),
+        ("full rerolls", "re-roll hits, re-roll wounds", True),
+        ("full rerolls to wound", "re-roll wounds", False),
+        ("crit 5s", "critical hits 5+", False),
+        ("fish for crits", "re-roll all but critical hits", True),
+        ("lethals on 5s", "Lethal Hits, critical hits 5+", False),
+        ("Oath of Moment", "re-roll hits", True),
+        ("AoC", "AP 1 worse", True),
+        ("grenades", "6 dice for mortal wounds on 4+", True),
+        ("tank shock T11", "11 dice for mortal wounds on 5+ max 6", True),
+        ("CP reroll", "Command Re-roll", False),
+        ("command re-roll damage", "re-roll one damage roll", False),
+        ("reroll one hit roll, reroll 1 to wound", "re-roll one hit roll, re-roll wound 1s", False),
+        ("-1 to be hit, minus one damage", "-1 to hit, -1 damage", False),
+        ("+1 to wound if T>S", "+1 to wound if S<T", False),
+        ("+1 to hit and wound in melee", "+1 to hit in melee, +1 to wound in melee", False),
+        ("4+++ against psychic attacks", "Feel No Pain 4+ if Psychic", False),
+        ("+1 save against D1", "Sv 1 better if D=1", False),
+        ("overwatch on 5s", "overwatch, hits on 5+", False),
+        ("6d6 mortals on 4+", "6D6 mortal wounds on 4+", True),
+        ("lethal hits vs adeptus-astartes", "Lethal Hits: Adeptus-Astartes", False),
+    ],
+)
+def test_slang_and_conditions(text, read, noted):
+    modifiers, notes = read_modifiers(text)
+    assert (write_modifiers(modifiers), bool(notes)) == (read, noted)
+    assert parse_modifiers(read) == modifiers
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("20 shots BS3 S4 AP1 D1", "1x A20 BS3+ S4 AP-1 D1"),
+        ("5 models 2 attacks each hitting on 3s S4 AP1 2 damage", "5x A2 BS/WS3+ S4 AP-1 D2"),
+        ("10x 2/3+/4/-1/1", "10x A2 BS/WS3+ S4 AP-1 D1"),
+        ("Doombolt 2D3 mortal wounds", "1x Doombolt [2D3 mortal wounds]"),
+        ("6 dice for mortal wounds on 4+", "1x [6 dice for mortal wounds on 4+]"),
+    ],
+)
+def test_weapons_as_players_say_them(text, read):
+    assert weapons_read(text) == weapons_read(read) == read
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("5 models T4 3+ save 2 wounds", "5x T4 Sv3+ W2"),
+        ('6" 4 3+ 2 6+ 2', "1x T4 Sv3+ W2"),
+        ('5x Elite 5" 5 2+ 4++ 3 6+ 1', "5x Elite T5 Sv2+ W3 4++"),
+        ("Ork vehicle T9", "1x Ork vehicle T9 [Vehicle]"),
+        ("marines stealth", "10x marines T4 Sv3+ W2 [Infantry, Stealth]"),
+        ("tank on 5 wounds", "1x tank T11 Sv2+ W13 [Vehicle] with 5 wounds left"),
+        ("T9 with 5 wounds left", "1x T9 W5"),
+        ("3x T5 W3 with 1 wound left", "3x T5 W3 one with 1 wound left"),
+        ("gravis with 7 wounds left", "3x gravis T6 Sv3+ W3 [Infantry] one with 1 wound left"),
+        ("2x T3 W1; T3 W2 (1W left)", "1x T3 W2 with 1 wound left; 2x T3 W1"),
+    ],
+)
+def test_targets_as_players_say_them(text, read):
+    assert write_target(text) == write_target(read) == read
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "named"),
+    [
+        (parse_target, "tank with 14 wounds left", "more than the 13"),
+        (parse_target, "5x T4 W2 with 5 wounds left", "Write 3x"),
+        (parse_target, "tank with 5 wounds", "either way"),
+        (parse_target, "T4 [Snagged]", "Snagged"),
+        (parse_modifiers, "anti-fly 2+ vs vehicle", "second condition"),
+        (parse_modifiers, "+1 to hit if on an objective", "can't settle"),
+        (parse_modifiers, "-1 to hti", "Did you mean -1 to hit"),
+        (parse_modifiers, "tank shock", "tank shock T10"),
+    ],
+)
+def test_what_cannot_be_settled_is_refused(parse, text, named):
+    with pytest.raises(InputError, match=named):
+        parse(text)
