@@ -141,7 +141,9 @@ def _best_order(
     blocks = range(defender.strength, 0, -1)
     leader = (False, True) if defender.led else (False,)
     card = (True, False) if tactics.first_strike else (False,)
-    positions = {_Position(*each): at for at, each in enumerate(product(blocks, leader, card))}
+    every = map(_Position._make, product(blocks, leader, card))
+    possible = [each for each in every if not each.leader_killed or each.blocks < defender.strength]
+    positions = {position: at for at, position in enumerate(possible)}
 
     moves = np.zeros((len(attackers), len(positions), len(positions)))
     gains = np.zeros((len(attackers), len(positions), 3))  # eliminates, costs, drives back

@@ -180,7 +180,7 @@ def _bonus_combat(attacker: Side, defender: Side, card: Card | None) -> Field:
     """The defender has left its first hex already, so a second retreat changes no result."""
     ends: Field = defaultdict(float)
     for (ours, theirs), chance in combat(attacker, defender, ("attack", "back"), card).items():
-        ends[ours, theirs._replace(retreated=0)] += chance
+        ends[ours, theirs._replace(retreated=0) if theirs.retreated else theirs] += chance
     return dict(ends)
 
 

@@ -6,7 +6,7 @@ from bot.reply import Reply, code, facts, plain, section, table
 from engine.common.formatting import chance, number, shorten
 from engine.dice import Contest, Distribution, Odds, Question, Row, Summary
 
-_NAME = 60
+_NAME = 100
 _WHOLE_TABLE = 11  # 2d6 fits the first screen
 _SHORT_TABLE = 7
 _MOST_ANSWERS = 8
@@ -76,20 +76,30 @@ def _figures(odds: Odds) -> list[str]:
         lines.append(f"Each roll has {odds.question.chance}.")
     if odds.question and odds.contest:
         lines.append(f"If a tie is not enough: {_contest(odds.contest)}.")
-    return [*filter(None, lines), *map(_summary, _rolled(odds))]
+    if odds.question or odds.contest:
+        lines += [_summary(roll, named=len(_rolled(odds)) > 1) for roll in _rolled(odds)]
+    else:  # the answer has said what was rolled, and its average
+        lines.append(f"It runs {_reach(odds.roll)}, with {_spread(odds.roll)}.")
+    return list(filter(None, lines))
 
 
 def _rolled(odds: Odds) -> list[Summary]:
     return [odds.roll, odds.contest.opponent] if odds.contest and not odds.question else [odds.roll]
 
 
-def _summary(roll: Summary) -> str:
+def _summary(roll: Summary, *, named: bool) -> str:
+    name = code(shorten(roll.notation, _NAME)) if named else "The total"
+    return f"{name} runs {_reach(roll)}. Average {number(roll.mean)}, {_spread(roll)}."
+
+
+def _reach(roll: Summary) -> str:
     low = "−∞" if roll.minimum is None else f"{roll.minimum:,}"
     high = "∞" if roll.maximum is None else f"{roll.maximum:,}"
-    return (
-        f"{code(shorten(roll.notation, 200))} runs from {low} to {high}. "
-        f"Average {number(roll.mean)}, standard deviation {number(roll.standard_deviation)}."
-    )
+    return f"from {low} to {high}"
+
+
+def _spread(roll: Summary) -> str:
+    return f"standard deviation {number(roll.standard_deviation)}"
 
 
 def _short_table(odds: Odds) -> str:
@@ -120,7 +130,7 @@ def _details(odds: Odds) -> list[str]:
         for share in odds.roll.percentiles
     ]
     return [
-        f"For {code(shorten(odds.roll.notation, _NAME))}:\n{_table(odds.table)}",
+        f"For {code(shorten(odds.roll.notation, 1000))}:\n{_table(odds.table)}",
         table([("Percentile", *heads), *percentiles], align=">"),
     ]
 

@@ -292,6 +292,8 @@ def test_a_word_with_a_meaning_is_counted_named_or_refused(parts, word, place):
     ("message", "found"),
     [
         ("2d6+3", "2d6+3"),
+        ("hey can I roll 2d6+3 for damage, then? thanks", "2d6+3"),
+        ("so d20+5 with bless", "d20+5 with bless"),
         ("Can I make d20+5 DC 15 with advantage? Thanks", "d20+5 DC 15 with advantage"),
         ("He swings for [[2d6+3]] and then `1d4` more", "2d6+3; 1d4"),
         ("With advantage I roll d20+5.", "d20+5 [With advantage I roll]"),
