@@ -39,7 +39,8 @@ class Answer:
     def whole(self) -> str:
         """The text with its details, footer last."""
         shown = self.text.removesuffix(self.footer).rstrip()
-        return "\n".join(filter(None, [shown, self.details, self.footer]))
+        details = self.details and f"— Details —\n{self.details}"
+        return "\n".join(filter(None, [shown, details, self.footer]))
 
     @property
     def fields(self) -> dict[str, str]:
