@@ -31,7 +31,7 @@ _NEXT_COUNT = r"(?<=[^x,]),? (?:then |and |\+ )?(?=\d{1,6} ?x )"
 # Abilities that are also everyday words in names: a heavy bolter, a bright lance.
 IN_NAMES = frozenset(
     {Rule.HEAVY, Rule.LANCE, Rule.PISTOL, Rule.BLAST, Rule.ASSAULT, Rule.PSYCHIC, Rule.CLEAVE}
-    | {Rule.CHARGED, Rule.STEALTH, Rule.CONVERSION, Rule.DAMAGED, Rule.LONG_RANGE}
+    | {Rule.CHARGED, Rule.STEALTH, Rule.CONVERSION, Rule.DAMAGED}
 )
 
 

@@ -66,7 +66,7 @@ def _note_ability_in_name(line: Line, at: int) -> None:
         return
     held = {ability.rule for ability in line.abilities}
     missing = [a for a in phrase.reading.abilities if not (a.rule in held or a.rule.row.no_odds)]
-    if not missing or (phrase.is_name and missing[0].trigger):  # frag grenades are no stratagem
+    if not missing or pattern("grenade|explosive").match(line.name, at):  # these are no stratagem
         return
     # Nobody doubts "Heavy bolter" until the unit is stationary.
     only_with = () if phrase.end == len(line.name) else missing[0].rule.row.needs

@@ -25,8 +25,9 @@ _IS = r" ?[:=]? ?"
 _NONE = r"n/?a|-"
 _ROLL = NUMBER_OR_DICE
 _RANGE = r'\d{1,3} ?(?:"|in(?:ch(?:es)?)?)'
+_RANGE_LABEL = rf"(?<!half )(?<!long )(?<!melta )(?<!fire )range{_IS}"
 _LABELS = {  # in datasheet order; the last group that matches is the value
-    "Range": rf'(?:range{_IS}(\d{{1,3}}"?|melee)|({_RANGE}|melee|ranged))',
+    "Range": rf'(?:{_RANGE_LABEL}(\d{{1,3}}"?|melee)|({_RANGE}|melee|ranged))',
     "A": rf"(?:(?:a|attacks?){_IS}({_ROLL})"
     rf"|({_ROLL})(?:a| attacks(?! \d(?!\+))| shots?)(?: each)?)",
     "BS or WS": rf"(?:(?:bs/ws|bs|ws|skill){_IS}(\d\+?|{_NONE})"
@@ -70,6 +71,8 @@ def _weapon(text: str) -> Weapon:
     cells, phase = _read_row(line, row) if row else _read_labels(line)
     line.add(read_abilities(", ".join(line.bracketed)))
     settle_name(line)
+    if not phase and "melee" in line.name.lower().split():
+        phase = "melee"  # unless it has a range
     torrent = any(ability.rule is Rule.TORRENT for ability in line.abilities)
     if not torrent and "BS or WS" not in cells:
         cells |= _skill_from_fixed_roll(line)
@@ -144,7 +147,7 @@ def _read_row(line: Line, row: re.Match[str]) -> tuple[dict[str, str], Phase | N
 
 def _read_labels(line: Line) -> tuple[dict[str, str], Phase | None]:
     # "Melee" may be part of a name, as in "Astartes melee weapon".
-    first = line.first_stat(_LABELS | {"Range": rf"(?:range{_IS}\w+\"?|{_RANGE})"})
+    first = line.first_stat(_LABELS | {"Range": rf"(?:{_RANGE_LABEL}\w+\"?|{_RANGE})"})
     if first is None:
         raise _unreadable(line.rest)
     if kind := pattern(rf"{START}(?:melee|ranged) $").search(line.rest[:first]):

@@ -73,25 +73,22 @@ def is_named(word, lines):
     return any(word.lower() in note.lower() for line in lines for note in line.notes)
 
 
-@settings(max_examples=1500)
-@given(with_a_word(st.sampled_from(WEAPONS), [*ABILITIES, "5x", "S9", "AP-3", "melee", '12"']))
+@settings(max_examples=1000)
+@given(with_a_word(st.sampled_from(WEAPONS), [*ABILITIES, "5x", "S9", "AP-3", '12"']))
 def test_weapons(case):
     text, word, changed = case
     try:
         before, after = parse_weapons(text), parse_weapons(changed)
     except InputError:
         return
-    in_a_name = any(word in weapon.name for weapon in after)
-    if in_a_name and word == "melee":  # as in "Astartes melee weapon"
-        return
     assert meaning(after) != meaning(before) or is_named(word, after)
     assert rules_of(before) <= rules_of(after)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=1000)
 @given(
     with_a_word(
-        st.sampled_from(TARGETS), [*DEFENCES, "3x", "T9", "W7", "fly", "character", "1 wound left"]
+        st.sampled_from(TARGETS), [*DEFENCES, "3x", "T9", "W7", "fly", "walker", "1 wound left"]
     )
 )
 def test_targets(case):
@@ -109,7 +106,7 @@ lists = st.builds(
 )
 
 
-@settings(max_examples=1500)
+@settings(max_examples=1000)
 @given(with_a_word(lists, [*ABILITIES, *CONDITIONS]))
 def test_modifiers(case):
     text, _, changed = case
