@@ -56,6 +56,7 @@ class _Draft:
     source: str
     name: str
     report: Mapping[str, Any]  # the import's other fields
+    untitled: bool = False  # its name is ours, so one stored under it is another list
 
     @staticmethod
     def of(read: Import) -> "_Draft":
@@ -141,7 +142,8 @@ class ImportCommands:
         if file and fold(draft.name) in _UNNAMED:
             stem = clean_name(PurePath(file.filename).stem.replace("_", " "))
             draft = draft if fold(stem) in _UNNAMED else replace(draft, name=stem)
-        guessed = bool(written and not (written.edition or edition or catalogue))
+        unsure = written and (written.edition_guessed or not written.edition)
+        guessed = bool(unsure and not (edition or catalogue))
         say = partial(imported, shared=call.is_admin, notes=notes, edition_guessed=guessed)
         return await _store(call, draft, name or await _title(call, draft), say)
 
@@ -200,7 +202,11 @@ async def _stored(call: Call, title: str) -> Packed[Library] | None:
 async def _title(call: Call, draft: _Draft) -> str:
     """Its own name, unless another kind of library has it: a roster may be called Orks."""
     title = draft.name[: NAME_LENGTH - 10].strip() or "army"
-    old = await _stored(call, title)
+    old, base, number = await _stored(call, title), title, 1
+    while draft.untitled and old and old.body != draft.packed.body:
+        number += 1
+        title = f"{base} {number}"
+        old = await _stored(call, title)
     clash = old and (await storage.summary_of(call, old)).source != draft.source
     return f"{title} {draft.source}" if clash else title
 
@@ -265,15 +271,16 @@ def _shortlist(
     editions: Sequence[Edition],
 ) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
     name = faction.name if faction else written.faction
-    return name, *shortlist(written, terms, name, editions)
+    return name or written.likely_faction, *shortlist(written, terms, name, editions)
 
 
 def _draft_list(
     written: WrittenList, catalogues: Mapping[str, Library], allies: Sequence[Library]
 ) -> _Draft:
     read = read_against_best(written, catalogues, allies)
-    unnamed = fold(read.name) in _UNNAMED
-    return _Draft.of(replace(read, name=f"{read.library.faction} list") if unnamed else read)
+    if fold(read.name) not in _UNNAMED:
+        return _Draft.of(read)
+    return replace(_Draft.of(read), name=f"{read.library.faction} list", untitled=True)
 
 
 def _finish(

@@ -10,6 +10,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 from xml.parsers import expat
 
@@ -23,6 +24,7 @@ Node = dict[str, Any]
 
 MAX_NODES = 600_000  # the largest real catalogue has about 60,000
 _MAX_DEPTH = 100
+_LONGEST_NAME = 1_000
 _LISTS = frozenset(
     """associations catalogueLinks categories categoryEntries categoryLinks characteristics
     conditionGroups conditions constraints costLimits costs entryLinks forces infoGroups infoLinks
@@ -86,6 +88,9 @@ def parse(data: bytes) -> tuple[str, Node] | None:
     raise InputError("That file is not a BattleScribe or New Recruit roster or catalogue.")
 
 
+_clean = lru_cache(maxsize=8192)(clean_name)
+
+
 def edition(root: Node) -> Literal[10, 11] | None:
     """The edition of a roster or catalogue. One that names another game is refused."""
     if known := _EDITIONS.get(root.get("gameSystemId", "")):
@@ -116,7 +121,7 @@ def figure(text: str) -> float:
 
 
 def name_of(node: Node) -> str:
-    return clean_name(node.get("name", ""))
+    return _clean(node.get("name", "")[:_LONGEST_NAME])
 
 
 def flag(value: str | None) -> bool:
@@ -125,7 +130,7 @@ def flag(value: str | None) -> bool:
 
 def cost_of(node: Node, *names: str) -> float | None:
     """The node's own cost in a currency of one of these lower-case names, if it states one."""
-    costs = (cost for cost in items(node, "costs") if name_of(cost).lower() in names)
+    costs = (cost for cost in items(node, "costs") if cost.get("name", "").strip().lower() in names)
     return next((figure(cost.get("value", "")) for cost in costs), None)
 
 

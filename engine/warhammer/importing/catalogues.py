@@ -30,7 +30,7 @@ from engine.warhammer.importing.detachments import (
     own_ids,
     read_detachments,
 )
-from engine.warhammer.importing.entries import POINTS, Entry
+from engine.warhammer.importing.entries import Entry
 from engine.warhammer.importing.factions import faction_of
 from engine.warhammer.importing.index import BudgetExceededError, CatalogueIndex
 from engine.warhammer.importing.manual import Listing, Manual
@@ -223,8 +223,7 @@ def _prices(
     """The price of each copy, or None for a size larger than the manual allows."""
     stated = printing.points(unit, copy=1)
     if listing is None:
-        varies = any(POINTS in unit.index.modifiers(node) for node in unit.nodes)
-        copies = range(2, MAX_PRICES) if varies else ()
+        copies = range(2, MAX_PRICES) if unit.counts_copies() else ()
         prices = [stated, *(printing.points(unit, copy) for copy in copies)]
         return tuple(prices[: prices.index(prices[-1]) + 1])
     # The manual counts some units, such as a gun and its crew, as fewer models than they have.

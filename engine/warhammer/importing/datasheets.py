@@ -205,7 +205,8 @@ def _deal(
             dealt = shares(modes[0].phase, selection.number)
             for hand, share in zip(hands, dealt, strict=True):
                 hand[modes] += share
-        if selection.kind == "upgrade" and selection.name != "Warlord":
+        wraps_namesake = any(child.name == selection.name for child in selection.children)
+        if selection.kind == "upgrade" and selection.name != "Warlord" and not wraps_namesake:
             for held, share in zip(equipment, dealt or shares("", selection.number), strict=True):
                 held.extend([selection.name] * min(share, MAX_MODELS))
     return [

@@ -45,7 +45,7 @@ def read_detachments(
             rules = tuple(
                 dict.fromkeys(prose.stated_rules(printing.alone(entry, ()), "detachment"))
             )
-        enhancements = offered[entry].values()
+        enhancements = offered[entry]
         read.append(
             Detachment(
                 entry.name,
@@ -102,15 +102,18 @@ def _gains(
 
 def _enhancements(
     detachments: Sequence[Entry], units: Mapping[str, Entry]
-) -> dict[Entry, dict[str, Enhancement]]:
-    offered: dict[Entry, dict[str, Enhancement]] = {entry: {} for entry in detachments}
+) -> dict[Entry, list[Enhancement]]:
+    found: dict[Entry, dict[str, tuple[Entry, list[str]]]] = {entry: {} for entry in detachments}
     for name, unit in units.items():
         for entry, detachment in _unit_offers(unit, detachments):
-            key = name_key(entry.name)
-            known = offered[detachment].get(key) or _enhancement(entry, detachment)
-            if name not in known.bearers:
-                offered[detachment][key] = replace(known, bearers=(*known.bearers, name))
-    return offered
+            found[detachment].setdefault(name_key(entry.name), (entry, []))[1].append(name)
+    return {
+        detachment: [
+            replace(_enhancement(entry, detachment), bearers=tuple(dict.fromkeys(bearers)))
+            for entry, bearers in offered.values()
+        ]
+        for detachment, offered in found.items()
+    }
 
 
 def _unit_offers(unit: Entry, detachments: Sequence[Entry]) -> Iterator[tuple[Entry, Entry]]:

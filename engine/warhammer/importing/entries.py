@@ -49,6 +49,13 @@ class Entry:
         self.name = name_of(target)
         self.kind: str = target.get("type", "group")
         self.count = 0
+        self._own_constraints = [
+            each
+            for each in self.listed("constraints")
+            if each.get("field") == "selections" and each.get("scope") not in ARMY_SCOPES
+        ]
+        # Most entries have no modifier of most fields, and so need no condition judged.
+        self._changing = index.modifiers(target).keys() | index.modifiers(node).keys()
         self.copy = 1  # of the unit, in the army
         self.depth: int = parent.depth + 1 if parent else 0
         # The selection that holds this one, through any groups.
@@ -74,6 +81,8 @@ class Entry:
 
     @property
     def hidden(self) -> bool:
+        if "hidden" not in self._changing:
+            return flag(self.nodes[0].get("hidden")) or flag(self.nodes[-1].get("hidden"))
         return self.hides(self.nodes)
 
     @property
@@ -104,6 +113,13 @@ class Entry:
             if not fields or field in fields
             for key in keys
         }
+
+    def counts_copies(self) -> bool:
+        """Whether its price depends on how many copies of it come before it."""
+        prices = (self.index.modifiers(node).get(POINTS, ()) for node in self.nodes)
+        return any(
+            _asks_of_copies(guard) for changes in prices for each in changes for guard in each
+        )
 
     def errors(self) -> list[str]:
         """What the catalogue says is wrong with choosing this, as things stand."""
@@ -138,11 +154,8 @@ class Entry:
     def limits(self) -> tuple[int, float]:
         """The fewest and the most of this entry that its parent may have."""
         fewest, most = 0, math.inf
-        for constraint in self.listed("constraints"):
-            scope = constraint.get("scope")
-            if constraint.get("field") != "selections" or scope in ARMY_SCOPES:
-                continue
-            value = self.bound(constraint)
+        for constraint in self._own_constraints:
+            scope, value = constraint.get("scope"), self.bound(constraint)
             if constraint.get("type") == "max":
                 most = min(most, value)
             elif scope == "parent" or not (self.owner and self.owner.owner):
@@ -150,7 +163,7 @@ class Entry:
         return int(min(fewest, most)), most
 
     def modified(self, field: str, value: float) -> float:
-        for modifier, times in self.active(field, self.nodes):
+        for modifier, times in self.active(field, self.nodes) if field in self._changing else ():
             if change := _ARITHMETIC.get(modifier.get("type", "")):
                 value = change(value, figure(modifier.get("value", "")) * times)
                 value = min(max(value, -_LARGEST), _LARGEST)
@@ -158,7 +171,7 @@ class Entry:
 
     def hides(self, nodes: tuple[Node, ...]) -> bool:
         """Whether `nodes`, a thing of this entry's and any link to it, are hidden."""
-        hidden = any(flag(node.get("hidden")) for node in nodes)
+        hidden = flag(nodes[0].get("hidden")) or flag(nodes[-1].get("hidden"))
         for modifier, _ in self.active("hidden", nodes):
             hidden = flag(modifier.get("value"))
         return hidden
@@ -232,6 +245,11 @@ class Entry:
         group = self.parent
         in_group = group is not None and group.kind == "group" and group.answers_to(wanted)
         return wanted in self.ids or in_group
+
+
+def _asks_of_copies(guard: Node) -> bool:
+    inner = items(guard, "conditionGroups")
+    return bool(items(guard, "localConditionGroups")) or any(map(_asks_of_copies, inner))
 
 
 def step(repeat: Node) -> float:

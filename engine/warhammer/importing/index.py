@@ -67,6 +67,8 @@ class CatalogueIndex:
 
     def modifiers(self, node: Node) -> dict[str, list[Guarded]]:
         """The node's modifiers, by the field that they change."""
+        if "modifiers" not in node and "modifierGroups" not in node:
+            return {}
         if id(node) not in self._modifiers:
             by_field = self._modifiers[id(node)] = {}
             for guarded in _flatten(node, ()):

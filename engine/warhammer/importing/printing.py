@@ -70,7 +70,7 @@ def categories(unit: Entry) -> dict[str, str]:
 
 
 def own_points(entry: Entry) -> float:
-    stated = (battlescribe.points_of(node) for node in reversed(entry.nodes))
+    stated = (battlescribe.points_of(node) for node in reversed(entry.nodes) if "costs" in node)
     return entry.modified(POINTS, next((price for price in stated if price is not None), 0))
 
 

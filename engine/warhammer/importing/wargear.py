@@ -170,7 +170,9 @@ class OptionTree:
         printed = self._printed[entry]
         if any(each.name in datasheets.OFF_THE_TABLE for each in entry.lineage()):
             return Item("")
-        item = Item(entry.name if entry.kind == "upgrade" else "", _weapons(printed))
+        wraps_namesake = any(child.name == entry.name for child in self.limits.offered[entry])
+        named = entry.kind == "upgrade" and not wraps_namesake
+        item = Item(entry.name if named else "", _weapons(printed))
         bearer = next((each for each in entry.lineage() if each in self._models), None)
         if bearer is None:
             return item

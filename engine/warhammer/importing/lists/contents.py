@@ -75,6 +75,8 @@ class Contents:
         count, text = (int(counted[1]), counted[2]) if counted else (1, line.text)
         if key_of(line.text) in self._names or self._holds_models(line):
             return False
+        if key_of(text) in self._names.keys() - self._kinds.keys():
+            return False
         name, carried = self._split(text)
         key = key_of(name)
         if key not in self._kinds:
@@ -150,10 +152,9 @@ class Contents:
 
     def _counted(self, text: str) -> tuple[int, str]:
         counted = COUNTED.fullmatch(text)
-        bundle = key_of(text.partition(" (")[0]) if "(" in text else ""  # 2 cannons (2x Cannon)
         if (
             not counted
-            or bundle in self._names
+            or self._is_spelled_out(text)
             or (key_of(text) in self._names and key_of(counted[2]) not in self._names)
         ):
             return 1, key_of(text)
@@ -161,7 +162,12 @@ class Contents:
 
     def _known(self, text: str) -> bool:
         key = self._counted(text)[1]
-        return key in self._names or key in self._offered
+        return key in self._names or key in self._offered or self._is_spelled_out(text)
+
+    def _is_spelled_out(self, text: str) -> bool:
+        """Whether it is an item with what it holds in brackets: `2 cannons (2x Cannon)`."""
+        name, bracket, held = text.partition(" (")
+        return bool(bracket) and held.find(")") == len(held) - 1 and key_of(name) in self._names
 
     def _item(self, text: str, times: int, model: str) -> None:
         count, key = self._counted(text)

@@ -115,15 +115,20 @@ def _goals(
         if terms := {place: times for place, times in gear[key].items() if place in held}:
             yield Goal(terms, count, _MISPLACED)
     if stated:
-        named = {place for _, key in contents.gear for place in gear[key]}
-        unnamed = (
-            p for p, option in enumerate(tree.options) if option.kind == "item" and p not in named
-        )
-        yield Goal(
-            {place: 1 for place in unnamed if not tree.children[place] or tree.is_choice(place)},
-            0,
-            over=_UNNAMED,
-        )
+        said = {*contents.bundles, *(key for _, key in contents.gear)}
+        yield Goal(dict.fromkeys(_unnamed(tree, gear, said), 1), 0, over=_UNNAMED)
+
+
+def _unnamed(tree: OptionTree, gear: dict[str, dict[int, int]], said: set[str]) -> Iterator[int]:
+    """The items that the list does not name, or names only a part of."""
+    named = {place for key in said for place in gear[key]}
+    for place, option in enumerate(tree.options):
+        if option.kind == "item" and (not tree.children[place] or tree.is_choice(place)):
+            name = tree.stored.name(place)
+            parts = set(map(key_of, JOINS.split(name)[::2]))
+            in_part = len(parts) > 1 and key_of(name) not in said and not parts <= said
+            if place not in named or in_part:
+                yield place
 
 
 def _nearest_size(tree: OptionTree, wanted: int, goals: Sequence[Goal]) -> Counts:

@@ -91,9 +91,10 @@ def read_outline(text: str) -> WrittenList:
         raise InputError(f"That list has more than {MAX_UNITS} units, the most I read.")
     folded = "\n".join(fold(line) for _, _, line in lines)
     written.edition = next((n for n, signs in _EDITIONS.items() if signs.search(folded)), None)
-    # Only the 11th has several detachments, and only for it does New Recruit add their rule.
-    if not written.edition and any(re.match(r"DETACHMENT:.*[,(]", line) for line in written.header):
-        written.edition = 11
+    # New Recruit names a detachment's rule after it in the 11th, which alone has several.
+    named = [line for line in written.header if line.startswith("DETACHMENT:")]
+    if named and not written.edition:
+        written.edition, written.edition_guessed = 11 if set(",(") & set(named[0]) else 10, True
     return written
 
 
@@ -113,7 +114,7 @@ def _lines(text: str) -> Iterator[tuple[int, bool, str]]:
 def _unflattened(text: str) -> str:
     """Discord turns the line breaks of a list pasted into an option into spaces."""
     starts = (
-        r" |[•◦]|[+&] [A-Z]|#|Enhancements?:|[A-Z][a-z]{3}[0-9]+:|Strike Force \(|Battle Size:"
+        r"\s|[•◦]|[+&] [A-Z]|#|Enhancements?:|[A-Z][a-z]{3}[0-9]+:|Strike Force \(|Battle Size:"
         r"|Detachments?:|Force Dispositions?:|Attached [Uu]nit [0-9]"
     )
     text = re.sub(rf"(?<=[^ •◦]) (?={starts})", "\n", text)

@@ -7,6 +7,32 @@ from typing import Literal
 from engine.common.folding import fold
 from engine.warhammer.importing.factions import FACTION_NAMES, FACTIONS
 
+# Starts of words in the names of units that no other faction has.
+_TELLTALES = {
+    "Adepta Sororitas": "canoness, battle sisters, seraphim, zephyrim, paragon, immolator, celesti",
+    "Adeptus Custodes": "custodian, allarus, shield captain, vertus, prosecutor, witchseeker",
+    "Adeptus Mechanicus": "skitarii, tech priest, kataphron, sicarian, pteraxii, onager, skorpius",
+    "Aeldari": "farseer, autarch, wraithg, wraithb, wraithl, guardian, avenger, banshee, serpent",
+    "Astra Militarum": "cadian, krieg, catachan, leman russ, rogal dorn, tempestus, kasrkin",
+    "Chaos Daemons": "bloodletter, bloodthirster, horrors, plaguebearer, daemonette, belakor",
+    "Chaos Knights": "war dog, despoiler, rampager, desecrator, abominant, knight tyrant",
+    "Chaos Space Marines": "legionaries, chaos lord, chosen, havocs, obliterator, cultist, raptors",
+    "Death Guard": "plague marine, poxwalker, deathshroud, blightlord, plagueburst, bloat drone",
+    "Drukhari": "archon, kabalite, wyches, incubi, ravager, scourges, mandrakes, talos",
+    "Emperor's Children": "infractor, tormentor, flawless, exultant, kakophonist, noise marine",
+    "Genestealer Cults": "neophyte, acolyte, aberrant, primus, achilles ridge, goliath, atalan",
+    "Grey Knights": "brotherhood, nemesis, paladin, purifier, grand master, purgation",
+    "Imperial Knights": "armiger, canis rex, knight errant, knight warden, knight crusader",
+    "Leagues of Votann": "hearthkyn, einhyr, hernkyn, cthonian, hekaton, sagitaur, brokhyr, kahl",
+    "Necrons": "necron, immortals, canoptek, ctan, lokhust, skorpekh, lychguard, overlord",
+    "Orks": "boyz, warboss, gretchin, nobz, trukk, squig, battlewagon, beastboss",
+    "Space Marines": "intercessor, hellblaster, redemptor, gladiator, repulsor, impulsor, ballistus",
+    "T'au Empire": "battlesuit, kroot, pathfinder, breacher team, devilfish, hammerhead, vespid",
+    "Thousand Sons": "rubric, scarab occult, tzaangor, mutalith, ahriman, magnus, sekhetar",
+    "Tyranids": "termagant, hormagaunt, hive tyrant, neuro, tyrannofex, zoanthrope, exocrine",
+    "World Eaters": "berzerker, eightbound, jakhal, angron, kharn, slaughterbound, goremonger",
+}
+
 
 @dataclass(slots=True)
 class Line:
@@ -34,6 +60,7 @@ class WrittenList:
     points: int | None = None
     battle_size: int | None = None
     edition: Literal[10, 11] | None = None
+    edition_guessed: bool = False
     unread: list[str] = field(default_factory=list)
 
     @property
@@ -51,3 +78,14 @@ class WrittenList:
         if found[:1] == ["Space Marines"]:
             return next((name for name in found if FACTIONS[name].is_chapter), found[0])
         return next(iter(found), None)
+
+    @property
+    def likely_faction(self) -> str | None:
+        """For a list with no header: the faction that at least two of its units' names point to."""
+        names = {f" {fold(unit.name)}" for unit in self.units}
+        votes = {
+            faction: sum(any(f" {word}" in name for word in words.split(", ")) for name in names)
+            for faction, words in _TELLTALES.items()
+        }
+        first, second, *_ = sorted(votes, key=lambda faction: -votes[faction])
+        return first if votes[first] > max(votes[second], 1) else None
