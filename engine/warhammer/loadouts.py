@@ -27,7 +27,7 @@ from engine.warhammer.units.wargear import (
     best_loadout,
     with_enhancement,
 )
-from engine.warhammer.units.wargear.variety import themed_loadouts
+from engine.warhammer.units.wargear.variety import differences, themed_loadouts
 from engine.warhammer.units.wargear.wishes import no_options
 
 USUAL_TARGETS = "guardsmen, marines, terminators, tank"
@@ -101,7 +101,7 @@ def rank_wargear(
         size = counted(body.loadout.size, "model")
         raise InputError(f"{size} is no legal size for {body.unit.name}. Try {sizes}.")
 
-    valuer = _Valuer(squad, defenders, setting)
+    valuer = _Valuer(squad, defenders, setting, usual=candidates[0])
     distinct = {_weapons(each, PHASES): each for each in reversed(candidates)}
     named = _weapons(body.loadout, PHASES)
     ranked = [replace(valuer.value(each), named=key == named) for key, each in distinct.items()]
@@ -131,14 +131,19 @@ def wargear_chart(ranking: WargearRanking, assumed: str = "") -> Chart:
     figures = [each.figures(per_points=ranking.per_points) for each in rows]
     most = [max(column) or 1 for column in zip(*figures, strict=True)]
     title = f"{ranking.unit}: mean wounds{' per 100 points' if ranking.per_points else ''}"
+    priced = len({each.points for each in rows}) > 1
+    names = [f"{each.name} ({each.points} pts)" if priced else each.name for each in rows]
     picture = heat_map(
         title,
         assumed,
         [[value / top for value, top in zip(row, most, strict=True)] for row in figures],
-        [f"{each.name} ({each.points})" for each in rows],
+        [
+            f"#{ranking.loadouts.index(each) + 1} {name}"
+            for each, name in zip(rows, names, strict=True)
+        ],
         ranking.targets,
         figures=[[figure(value, 1) for value in row] for row in figures],
-        corner="Wargear beyond the default (points)",
+        corner="Weapons beyond the default",
         shading=Shading(low=0.4, key=("40% of the best, or less", "the best")),
     )
     return picture.finish(f"{title}. The best is {rows[0].name}.")
@@ -147,7 +152,10 @@ def wargear_chart(ranking: WargearRanking, assumed: str = "") -> Chart:
 class _Valuer:
     """Many loadouts have the same guns or the same blades, and those are worked out once."""
 
-    def __init__(self, squad: Squad, defenders: Sequence[Squad | Target], setting: Setting) -> None:
+    def __init__(
+        self, squad: Squad, defenders: Sequence[Squad | Target], setting: Setting, usual: Loadout
+    ) -> None:
+        self._usual = usual
         self._squad, self._defenders, self._setting = squad, defenders, setting
         self._known: dict[object, list[float]] = {}
         self._accounted: set[object] = set()
@@ -156,7 +164,7 @@ class _Valuer:
         self.waiting_for: dict[Rule, None] = {}
 
     def value(self, loadout: Loadout) -> RankedLoadout:
-        body, wargear = self._squad.body, loadout.label
+        body, wargear = self._squad.body, ", ".join(differences(loadout, self._usual))
         taken = self._squad.library.enhancement(body.loadout.enhancement)
         if taken and not loadout.enhancement:
             loadout = with_enhancement(loadout, taken)
@@ -164,7 +172,6 @@ class _Valuer:
         squad = replace(self._squad, members=members, losses=())
         phases = [self._setting.phase] if self._setting.phase else PHASES
         damage = zip(*(self._damage(squad, loadout, phase) for phase in phases), strict=True)
-        wargear = wargear.removeprefix(counted(loadout.size, "model")).lstrip(", ")
         return RankedLoadout(wargear, squad.points, tuple(map(sum, damage)))
 
     def _damage(self, squad: Squad, loadout: Loadout, phase: Phase) -> list[float]:

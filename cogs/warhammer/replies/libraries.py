@@ -1,6 +1,6 @@
 """Replies about libraries: what an import read, and what is stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from bot.reply import Change, Menu, Reply, bullets, code, facts, plain, section, table
 from cogs.warhammer.replies import lists
@@ -11,7 +11,6 @@ from engine.common.formatting import counted, series, shorten
 from engine.warhammer.armies import Import, Library, Loadout, Summary, rule_reach
 
 _NAMES_SHOWN = 6
-_REASONS_SHOWN = 3
 _MOST_DETAILED = 300
 _NOTE_LENGTH = 300
 
@@ -69,7 +68,7 @@ def imported(
             *(lists.contents(library) if muster else [_contents(library)]),
             bullets(note for note in said if len(note) > _NOTE_LENGTH),
             section("Buffs", bullets(map(describe_buff, library.buffs))),
-            section("Skipped", bullets(_skipped_in_full(read))),
+            section("Skipped", bullets(skipped(read, _MOST_DETAILED))),
             section("Abilities not counted", plain(series(unread, most=_MOST_DETAILED))),
             section(
                 "Weapon abilities not counted", plain(series(read.uncounted, most=_MOST_DETAILED))
@@ -108,20 +107,18 @@ def _next(library: Library, name: str) -> str:
     return f"Next: {code(f'/40k army points:1000 library:{name}')}"
 
 
-def _skipped_in_full(read: Import) -> Iterator[str]:
-    yield from (f"{skip.name}: {skip.reason}" for skip in read.skipped[:_MOST_DETAILED])
-    if more := len(read.skipped[_MOST_DETAILED:]):
-        yield f"And {more:,} more."
-
-
-def skipped(read: Import) -> list[str]:
+def skipped(read: Import, most: int = 4) -> list[str]:
     """A line for each reason that something was skipped."""
     reasons: dict[str, list[str]] = {}
     for skip in read.skipped:
-        reasons.setdefault(skip.reason.rstrip("."), []).append(
-            skip.name.replace(f" [{skip.reason}]", "")
-        )
-    return [f"{series(names, most=4)}: {why}." for why, names in reasons.items()][:_REASONS_SHOWN]
+        name = skip.name.replace(f" [{skip.reason}]", "")
+        reasons.setdefault(skip.reason.rstrip("."), []).append(name)
+    lines = [f"{series(names, most=most)}: {why}." for why, names in reasons.items()]
+    return (
+        lines[: most - 1] + [f"And {len(lines) - most + 1:,} other reasons."]
+        if lines[most:]
+        else lines
+    )
 
 
 def _contents(library: Library) -> str:

@@ -93,7 +93,8 @@ def _details(ranking: WargearRanking) -> list[str]:
             bullets(f"#{n} {e.name}: {e.points} points, {percent(e.share)}" for n, e in numbered),
         ),
         section(f"Mean {_quantity(ranking)} on {series(ranking.targets)}", *tables),
-        "Each is named by the weapons that it has more of than the default, or else fewer."
+        "Each is named by the weapons that it has more of than the default, or else fewer. "
+        "Each phase is at a fresh target."
         + (
             ""
             if ranking.complete

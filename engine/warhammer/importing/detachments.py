@@ -130,7 +130,7 @@ def _unit_offers(unit: Entry, detachments: Sequence[Entry]) -> Iterator[tuple[En
         yield from ((each, detachment) for each in shown if printing.own_points(each))
         unit.ids = usual | _keywords_with(unit, detachment, shown)
         for holder in holders if unit.ids != usual else ():
-            yield from _on_offer(holder, [detachment], narrowed=False)
+            yield from _on_offer(holder, [detachment], narrowed=True)
         unit.ids = usual
 
 

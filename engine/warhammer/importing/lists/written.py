@@ -26,7 +26,7 @@ _TELLTALES = {
     "Leagues of Votann": "hearthkyn, einhyr, hernkyn, cthonian, hekaton, sagitaur, brokhyr, kahl",
     "Necrons": "necron, immortals, canoptek, ctan, lokhust, skorpekh, lychguard, overlord",
     "Orks": "boyz, warboss, gretchin, nobz, trukk, squig, battlewagon, beastboss",
-    "Space Marines": "intercessor, hellblaster, redemptor, gladiator, repulsor, impulsor, ballistus",
+    "Space Marines": "intercessor, hellblaster, redemptor, gladiator, repulsor, impulsor",
     "T'au Empire": "battlesuit, kroot, pathfinder, breacher team, devilfish, hammerhead, vespid",
     "Thousand Sons": "rubric, scarab occult, tzaangor, mutalith, ahriman, magnus, sekhetar",
     "Tyranids": "termagant, hormagaunt, hive tyrant, neuro, tyrannofex, zoanthrope, exocrine",

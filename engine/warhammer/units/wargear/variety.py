@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from engine.common.formatting import counted
 from engine.warhammer.units.library import Loadout, Profile, Unit, Wargear, weapon_name
 from engine.warhammer.units.wargear.program import Goal, nearest_legal
-from engine.warhammer.units.wargear.tree import Counts, OptionTree, total
+from engine.warhammer.units.wargear.tree import Counts, OptionTree
 from engine.warhammer.units.wargear.wishes import amount, label_of, optional_gear
 
 _MOST_STEPS = 10_000
@@ -184,24 +185,27 @@ def _weapons(tree: OptionTree, counts: Counts) -> Counter[tuple[Profile, ...]]:
 
 
 def _labelled(tree: OptionTree, choices: Sequence[Counts]) -> list[Loadout]:
-    """Each is named by the weapons that it has more of than the default, or else fewer."""
     several = len({size.models for size in tree.stored.sizes}) > 1
-    loadouts = []
-    for counts in choices:
-        models = tree.size(counts)
-        changes = changed_weapons(tree, counts)
-        label = label_of([counted(models, "model") if several else "", *changes])
-        loadouts.append(tree.loadout(counts, label))
-    return loadouts
+    loadouts = [tree.loadout(counts) for counts in choices]
+    if not loadouts:
+        return []
+    size = counted(loadouts[0].size, "model") if several else ""
+    usual = tree.loadout(nearest_legal(tree, loadouts[0].size, ()) or choices[0])
+    return [replace(each, label=label_of([size, *differences(each, usual)])) for each in loadouts]
 
 
-def changed_weapons(tree: OptionTree, counts: Counts) -> list[str]:
-    usual = tree.usual(tree.size(counts)).counts
-    names = {weapon_name(g.modes[0]).lower() for at in range(len(counts)) for g in tree.weapons(at)}
-    pairs = {
-        name: (total(places, counts), total(places, usual))
-        for name, places in tree.gear.items()
-        if name.lower() in names
-    }
-    more = [amount(now, name) for name, (now, before) in pairs.items() if now > before]
-    return more or [amount(now, name) for name, (now, before) in pairs.items() if now < before]
+def differences(loadout: Loadout, usual: Loadout) -> list[str]:
+    """The weapons that a loadout has more of than the usual one, or else those it has fewer of."""
+    now, before = _by_name(loadout), _by_name(usual)
+    return [amount(now[name], name) for name in (now - before) or (before - now)]
+
+
+def _by_name(loadout: Loadout) -> Counter[str]:
+    """One weapon may have a profile for each phase."""
+    held: Counter[str] = Counter()
+    for models in loadout.models:
+        by_phase: dict[str, Counter[str]] = {"shooting": Counter(), "melee": Counter()}
+        for gear in models.wargear:
+            by_phase[gear.modes[0].phase][weapon_name(gear.modes[0])] += gear.count * models.count
+        held += by_phase["shooting"] | by_phase["melee"]
+    return held
