@@ -114,11 +114,9 @@ def skipped(read: Import, most: int = 4) -> list[str]:
         name = skip.name.replace(f" [{skip.reason}]", "")
         reasons.setdefault(skip.reason.rstrip("."), []).append(name)
     lines = [f"{series(names, most=most)}: {why}." for why, names in reasons.items()]
-    return (
-        lines[: most - 1] + [f"And {len(lines) - most + 1:,} other reasons."]
-        if lines[most:]
-        else lines
-    )
+    if len(lines) > most:
+        lines[most - 1 :] = [f"And {len(lines) - most + 1:,} other reasons."]
+    return lines
 
 
 def _contents(library: Library) -> str:

@@ -18,7 +18,9 @@ def wargear_reply(ranking: WargearRanking, typed: str) -> Reply:
     setting, count = ranking.setting, len(ranking.loadouts)
     stated = setting.stated.modifiers
     assumed = facts(_PHASES[setting.phase], f"{setting.edition}th edition", write_modifiers(stated))
-    tried = f"All {count} legal loadouts" if ranking.complete else f"{count} of many legal loadouts"
+    complete = ranking.legal is not None and count >= ranking.legal
+    tried = f"The likeliest {count} of {ranking.legal or 'many'} legal loadouts"
+    tried = f"All {count} legal loadouts" if complete else tried
     said = [
         f"with {code(write_modifiers(stated))}" if stated else "",
         *abilities.account_lines(ranking.account, ranking.weapons_not_counted),
@@ -28,7 +30,10 @@ def wargear_reply(ranking: WargearRanking, typed: str) -> Reply:
         _headline(ranking),
         [_winners(ranking), "\n".join(filter(None, said))],
         footer=facts(f"Library: {ranking.library}", assumed, tried if count > 1 else ""),
-        details=[*_details(ranking), *abilities.account_details(ranking.account)],
+        details=[
+            *_details(ranking, complete=complete),
+            *abilities.account_details(ranking.account),
+        ],
         chart=partial(wargear_chart, ranking, assumed),
         controls=abilities.controls(_buttons(ranking, typed), ranking.account, setting),
     )
@@ -65,7 +70,7 @@ def _quantity(ranking: WargearRanking) -> str:
     return "wounds per 100 points" if ranking.per_points else "wounds"
 
 
-def _details(ranking: WargearRanking) -> list[str]:
+def _details(ranking: WargearRanking, *, complete: bool) -> list[str]:
     numbered = list(enumerate(ranking.loadouts, 1))
     tables = [
         table(
@@ -97,9 +102,9 @@ def _details(ranking: WargearRanking) -> list[str]:
         "Each phase is at a fresh target."
         + (
             ""
-            if ranking.complete
-            else " I tried the default, as many as allowed of each weapon, and the best mix that "
-            "I could find for each target."
+            if complete
+            else " I chose which to try by what their weapons do singly, so one that I did not try "
+            "may be a little better."
         ),
     ]
 

@@ -1,39 +1,27 @@
-"""Which of a unit's legal loadouts does most to some targets.
+"""Loadouts valued whole, with their abilities, as `/40k attack` would value them."""
 
-Where there are few, all are tried. Otherwise the candidates are the default, one with as many as
-it may of each weapon, and for each target the one whose weapons, valued singly, add up to most.
-Every candidate is then valued whole, with its abilities, as `/40k attack` would value it.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from statistics import fmean
 
-from engine import Chart, InputError
-from engine.common.charts import Shading, heat_map
-from engine.common.formatting import counted, figure
-from engine.warhammer.combat.attacks import expected_damage
+from engine import InputError
+from engine.common.formatting import counted, series
+from engine.warhammer.loadouts.screening import candidates
 from engine.warhammer.notation.targets import target_label
 from engine.warhammer.profiles import Phase, Rule, Target
 from engine.warhammer.questions import Context, Setting, read_targets
 from engine.warhammer.units.account import Account, account_of
-from engine.warhammer.units.arming import weapon_of
 from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.library import PHASES, Loadout, Pick, Wargear
 from engine.warhammer.units.squads import Squad
 from engine.warhammer.units.wargear import (
-    all_loadouts,
-    best_loadout,
     with_enhancement,
 )
-from engine.warhammer.units.wargear.variety import differences, themed_loadouts
+from engine.warhammer.units.wargear.variety import differences
 from engine.warhammer.units.wargear.wishes import no_options
 
 USUAL_TARGETS = "guardsmen, marines, terminators, tank"
 MAX_TARGETS = 8
-_MOST_TRIED = 40
-_ROWS_DRAWN = 10
 _NEEDS = {
     Rule.MELTA: Rule.HALF_RANGE,
     Rule.RAPID_FIRE: Rule.HALF_RANGE,
@@ -68,7 +56,7 @@ class WargearRanking:
     library: str
     targets: tuple[str, ...]
     loadouts: tuple[RankedLoadout, ...]  # the best first
-    complete: bool  # whether these are all the legal ones
+    legal: int | None  # how many loadouts there are, if few enough to count
     per_points: bool
     sizes: tuple[int, ...]
     setting: Setting
@@ -94,15 +82,17 @@ def rank_wargear(
     if len(defenders) > MAX_TARGETS:
         raise InputError(f"I rank wargear against up to {MAX_TARGETS} targets at a time.")
     setting = context.settle([squad], [each for each in defenders if isinstance(each, Squad)])
-    every = all_loadouts(body.unit, body.loadout.size, _MOST_TRIED)
-    candidates = list(_telling(body, defenders, setting)) if every is None else every
-    if not candidates:
-        sizes = " or ".join(str(size.models) for size in body.unit.options.sizes)
+    plain = [as_target(each) for each in defenders]
+    tried, legal = candidates(body.unit, body.loadout.size, plain, setting, per_points=per_points)
+    if not tried:
+        sizes = series((str(size.models) for size in body.unit.options.sizes), "or")
         size = counted(body.loadout.size, "model")
-        raise InputError(f"{size} is no legal size for {body.unit.name}. Try {sizes}.")
+        raise InputError(
+            f"I know no legal wargear for {size} of {body.unit.name}. Its sizes are {sizes}."
+        )
 
-    valuer = _Valuer(squad, defenders, setting, usual=candidates[0])
-    distinct = {_weapons(each, PHASES): each for each in reversed(candidates)}
+    valuer = _Valuer(squad, defenders, setting, usual=tried[0])
+    distinct = {_weapons(each, PHASES): each for each in reversed(tried)}
     named = _weapons(body.loadout, PHASES)
     ranked = [replace(valuer.value(each), named=key == named) for key, each in distinct.items()]
     if named not in distinct:
@@ -112,7 +102,7 @@ def rank_wargear(
         squad.place,
         tuple(each.name if isinstance(each, Squad) else target_label(each) for each in defenders),
         _in_order(ranked[::-1], per_points),
-        every is not None,
+        legal,
         per_points,
         tuple(size.models for size in body.unit.options.sizes),
         setting,
@@ -120,33 +110,6 @@ def rank_wargear(
         tuple(valuer.not_counted),
         tuple(valuer.waiting_for),
     )
-
-
-def wargear_chart(ranking: WargearRanking, assumed: str = "") -> Chart:
-    """The best loadouts, with each target's own best and the one named, wherever those come."""
-    musts = [ranking.best_against(target) for target in range(len(ranking.targets))]
-    musts += [each for each in ranking.loadouts if each.named]
-    drawn = list(dict.fromkeys([*musts, *ranking.loadouts]))[:_ROWS_DRAWN]
-    rows = [each for each in ranking.loadouts if each in drawn]
-    figures = [each.figures(per_points=ranking.per_points) for each in rows]
-    most = [max(column) or 1 for column in zip(*figures, strict=True)]
-    title = f"{ranking.unit}: mean wounds{' per 100 points' if ranking.per_points else ''}"
-    priced = len({each.points for each in rows}) > 1
-    names = [f"{each.name} ({each.points} pts)" if priced else each.name for each in rows]
-    picture = heat_map(
-        title,
-        assumed,
-        [[value / top for value, top in zip(row, most, strict=True)] for row in figures],
-        [
-            f"#{ranking.loadouts.index(each) + 1} {name}"
-            for each, name in zip(rows, names, strict=True)
-        ],
-        ranking.targets,
-        figures=[[figure(value, 1) for value in row] for row in figures],
-        corner="Weapons beyond the default",
-        shading=Shading(low=0.4, key=("40% of the best, or less", "the best")),
-    )
-    return picture.finish(f"{title}. The best is {rows[0].name}.")
 
 
 class _Valuer:
@@ -188,44 +151,6 @@ class _Valuer:
                 self._accounted.add((phase, rules))
                 self.accounts += map(account_of, row)
         return self._known[key]
-
-
-def _telling(
-    body: Pick, defenders: Sequence[Squad | Target], setting: Setting
-) -> Iterator[Loadout]:
-    size = body.loadout.size
-    yield from themed_loadouts(body.unit, size, _MOST_TRIED)
-    worths = [cache(partial(_worth, as_target(each), setting)) for each in defenders]
-    for worth in (*worths, _blended(worths, body)):
-        if best := best_loadout(body.unit, size, worth):
-            yield best
-            # Paid wargear is worth its price if it does more for it than the unit as a whole does.
-            done = sum(worth(g) * g.count * m.count for m in best.models for g in m.wargear)
-            if best.price(1) > body.loadout.price(1):
-                yield best_loadout(body.unit, size, worth, done / best.price(1)) or best
-
-
-def _worth(target: Target, setting: Setting, gear: Wargear) -> float:
-    phase, modifiers = gear.modes[0].phase, setting.stated.modifiers
-    if setting.phase not in (None, phase):
-        return 0
-    return max(
-        expected_damage(
-            [weapon_of(mode)], target, modifiers=modifiers, edition=setting.edition, phase=phase
-        )
-        for mode in gear.modes
-    )
-
-
-def _blended(
-    worths: Sequence[Callable[[Wargear], float]], body: Pick
-) -> Callable[[Wargear], float]:
-    """Each target weighs alike, as in the ranking, however many wounds it takes."""
-    carried = [gear for models in body.loadout.models for gear in models.wargear]
-    scales = [sum(map(worth, carried)) or 1 for worth in worths]
-    return lambda gear: sum(
-        worth(gear) / scale for worth, scale in zip(worths, scales, strict=True)
-    )
 
 
 def _weapons(loadout: Loadout, phases: Sequence[Phase]) -> frozenset[object]:

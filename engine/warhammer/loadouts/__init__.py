@@ -1,0 +1,1 @@
+"""Which of a unit's legal loadouts does most to some targets."""
