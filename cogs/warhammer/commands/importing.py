@@ -115,6 +115,7 @@ class ImportCommands:
             raise InputError(f"A name needs 1 to {NAME_LENGTH} characters that can be seen.")
         if file and text:
             raise InputError("Give either a file or a list as text.")
+        written: WrittenList | None
         if text:
             draft, written = None, await call.compute(partial(read_outline, text), quick=True)
         elif file:

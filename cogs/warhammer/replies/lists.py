@@ -1,6 +1,6 @@
 """Replies about an army list: how it was read, its check, and who leads whom."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from bot.reply import Change, Menu, Reply, bullets, facts, plain, section, table
 from cogs.warhammer.replies.list_check import check_details, check_lines
@@ -107,6 +107,6 @@ def _clipped(name: str) -> str:
     return shorten(unit, 42) + mark + number
 
 
-def _squad_order(library: Library, place: int) -> Sequence[int]:
+def _squad_order(library: Library, place: int) -> list[int]:
     host = library.muster.entries[place].attached_to if library.muster else None
     return [place] if host is None else [host, place]

@@ -166,8 +166,7 @@ def _reaches(editor: Entry, modifier: Node, entry: Entry) -> bool:
 
 
 def _edited(text: str, modifier: Node, times: int) -> str:
-    value: str
-    kind, value = modifier.get("type"), modifier.get("value", "")
+    kind, value = modifier.get("type"), str(modifier.get("value", ""))
     if kind == "set":
         return value
     if kind == "append":

@@ -83,12 +83,15 @@ def rank_wargear(
         raise InputError(f"I rank wargear against up to {MAX_TARGETS} targets at a time.")
     setting = context.settle([squad], [each for each in defenders if isinstance(each, Squad)])
     plain = [as_target(each) for each in defenders]
-    tried, legal = candidates(body.unit, body.loadout.size, plain, setting, per_points=per_points)
+    weapons = setting.engage(squad, defenders[0]).weapons
+    dear = any(each.rule.row.one_use for weapon in weapons for each in weapon.abilities)
+    size = body.loadout.size
+    tried, legal = candidates(body.unit, size, plain, setting, per_points=per_points, dear=dear)
     if not tried:
         sizes = series((str(size.models) for size in body.unit.options.sizes), "or")
-        size = counted(body.loadout.size, "model")
+        models = counted(size, "model")
         raise InputError(
-            f"I know no legal wargear for {size} of {body.unit.name}. Its sizes are {sizes}."
+            f"I know no legal wargear for {models} of {body.unit.name}. Its sizes are {sizes}."
         )
 
     valuer = _Valuer(squad, defenders, setting, usual=tried[0])

@@ -22,16 +22,26 @@ Worth = Callable[[Wargear], float]
 
 _MOST_LISTED = 400
 _MOST_WORK = 100  # loadouts, times the weapons that each has: an exact value takes each in turn
-_BEST_OVERALL = 5
+_BEST_OVERALL = 2
 _MOST_THEMES = 40
 
 
 def candidates(
-    unit: Unit, size: int, targets: Sequence[Target], setting: Setting, *, per_points: bool
+    unit: Unit,
+    size: int,
+    targets: Sequence[Target],
+    setting: Setting,
+    *,
+    per_points: bool,
+    dear: bool,
 ) -> tuple[list[Loadout], int | None]:
-    """Those loadouts, the default first; and how many are legal, if they could be counted."""
+    """Those loadouts, the default first; and how many are legal, if they could be counted.
+
+    Fewer are kept if each is `dear` to value, as one re-roll among all its dice makes it.
+    """
+    most_work = _MOST_WORK // 3 if dear else _MOST_WORK
     every = all_loadouts(unit, size, _MOST_LISTED)
-    if every is not None and sum(map(_kinds_of_weapon, every)) <= _MOST_WORK:
+    if every is not None and sum(map(_kinds_of_weapon, every)) <= most_work:
         return every, len(every)
     worths: list[Worth] = [cache(partial(_worth, target, setting)) for target in targets]
     pool = themed_loadouts(unit, size, _MOST_THEMES) if every is None else every
@@ -40,7 +50,9 @@ def candidates(
     rough = partial(_rough, fires_all=unit.has("Monster") or unit.has("Vehicle"))
     # Each target weighs alike, as in the ranking, however many wounds it takes.
     scales = [rough(pool[0], worth) or 1 for worth in worths]
-    overall = cache(lambda gear: sum(w(gear) / s for w, s in zip(worths, scales, strict=True)))
+    overall: Worth = cache(
+        lambda gear: sum(w(gear) / s for w, s in zip(worths, scales, strict=True))
+    )
     for worth in (*worths, overall) if every is None else ():
         rate = rough(pool[0], worth) / (pool[0].price(1) or 1) if per_points else 0
         pool += filter(None, [best_loadout(unit, size, worth, rate)])
@@ -56,7 +68,7 @@ def candidates(
     kept = [pool[0], *(ranked(worth)[0] for worth in worths), *ranked(overall)[:_BEST_OVERALL]]
     work = sum(map(_kinds_of_weapon, set(kept)))
     for each in (*(second for worth in worths for second in ranked(worth)[1:2]), *ranked(overall)):
-        if work < _MOST_WORK and each not in kept:
+        if work < most_work and each not in kept:
             kept.append(each)
             work += _kinds_of_weapon(each)
     return list(dict.fromkeys(kept)), None if every is None else len(every)

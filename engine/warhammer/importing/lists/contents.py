@@ -48,10 +48,11 @@ class Contents:
         self._models = {key_of(each.name): each.name for each in tree.stored.models}
         kinds = (re.split(r" w/| with | \(", name)[0] for name in self._models.values())
         self._kinds = {key_of(name): name for name in (unit.name, *kinds)} | self._models
-        holders = (at for at, each in enumerate(tree.options) if each.kind == "item")
+        holders = (at for at, each in enumerate(tree.options) if at and each.kind == "item")
         self._mixes = {  # choices of models, such as `1 mauler, 7 blades`
             key_of(tree.stored.name(at)) for at in holders if tree.models.keys() & tree.under(at)
-        }
+        } - {""}
+        self._is_squad = any(size.models > 1 for size in tree.stored.sizes)
         self._remarks = {key_of(rule.name) for rule in unit.rules} | self._kinds.keys()
 
     def read(self, lines: Iterable[Line], model: str | None = None) -> None:
@@ -71,6 +72,7 @@ class Contents:
                 self._wargear(line, model)
 
     def _model(self, line: Line, within: str | None) -> bool:
+        """Take a line that names models, if this is one."""
         counted = COUNTED.fullmatch(line.text)
         count, text = (int(counted[1]), counted[2]) if counted else (1, line.text)
         if key_of(line.text) in self._names or self._holds_models(line):
@@ -78,35 +80,36 @@ class Contents:
         if key_of(text) in self._names.keys() - self._kinds.keys():
             return False
         name, carried = self._split(text)
-        key = key_of(name)
+        key, equipped = key_of(name), bool(line.children or (counted and carried))
         if key not in self._kinds:
-            is_gear = key in self._names or key in self._offered or key in _WARLORD
-            near = (
-                None
-                if is_gear
-                else near_name(name, self._kinds.values(), or_longer=bool(line.children))
-            )
-            if not near and (is_gear or not (line.children or (counted and carried))):
-                return False
-            if near and not (line.children or carried) and near_name(name, self._names.values()):
+            if not self._is_other_model(name, equipped=equipped):
                 return False
         elif (
-            key in self._names
-            and not (line.children or carried)
-            and (within or key not in self._models)
+            key in self._names and not (equipped or carried) and (within or key not in self._models)
         ):
-            return False
-        if within is None:
+            return False  # a drone, say, that is also the name of a model
+        if within is None or counted:
             self.size += count
             self.models[key] += count
-        elif not (line.children or carried):
-            return True
         if each := _EACH.fullmatch(carried):
             self._items(each[2], int(each[1]), key)
         else:
             self._items(carried, 1 if _are_totals(carried, count) else count, key)
         self.read(line.children, key)
         return True
+
+    def _is_other_model(self, name: str, *, equipped: bool) -> bool:
+        """Whether it is a model by a name that the catalogue does not use."""
+        key = key_of(name)
+        if key in self._names or key in self._offered or key in _WARLORD:
+            return False
+        if not equipped and any(map(self._known, JOINS.split(name)[::2])):
+            return False
+        if near_name(name, self._kinds.values(), or_longer=equipped):
+            return equipped or not near_name(name, self._names.values(), or_longer=True)
+        if equipped and self._is_squad:
+            self._findings.near[name] = f"a model of {self._unit.name}"
+        return equipped and self._is_squad
 
     def _split(self, text: str) -> tuple[str, str]:
         """A model's name, which may have a "with" of its own, and what it carries."""
@@ -128,6 +131,8 @@ class Contents:
             self.bundles[key_of(line.text)] += 1
         elif not self._holds_models(line):
             self._items(line.text, 1, model)
+        elif not key_of(line.text).endswith(tuple(self._mixes)):
+            self._findings.unread.append(f"{self._unit.name}: {line.text}")
         self.read(line.children, model)
 
     def _items(self, text: str, times: int, model: str | None) -> None:

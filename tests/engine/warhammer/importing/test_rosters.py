@@ -10,6 +10,7 @@ from engine import InputError
 from engine.warhammer.armies import read_library
 from engine.warhammer.units.library import Defence
 from tests.engine.warhammer.importing import documents as doc
+from tests.engine.warhammer.importing import vigil
 
 JSON, XML = doc.as_json("roster", doc.roster()), doc.as_xml("roster", doc.roster())
 
@@ -129,12 +130,14 @@ def places(node):
             yield from places(node[key])
 
 
-@pytest.mark.parametrize("kind", ["roster", "catalogue"])
+@pytest.mark.parametrize("kind", ["roster", "catalogue", "vigil"])
 @given(st.integers(0, 10_000), st.sampled_from([None, "", "x", -1, 1e9, "nan", [], [1], {}, True]))
 def test_any_damage_gives_a_library_or_an_input_error(kind, at, value):
-    root = deepcopy(doc.roster() if kind == "roster" else doc.catalogue())
+    root = deepcopy(
+        {"roster": doc.roster, "catalogue": doc.catalogue, "vigil": vigil.catalogue}[kind]()
+    )
     holders = list(places(root))
     holder, key = holders[at * 7 % len(holders)]
     holder[key] = value
     with suppress(InputError):
-        assert read_library(doc.as_json(kind, root)).library.units
+        assert read_library(doc.as_json(kind.replace("vigil", "catalogue"), root)).library.units

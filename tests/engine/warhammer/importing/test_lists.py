@@ -1,0 +1,359 @@
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import InputError
+from engine.warhammer.armies import (
+    attach,
+    leaders_of,
+    open_file,
+    read_library,
+    read_list,
+    read_outline,
+    write_list,
+)
+from engine.warhammer.units.wargear import all_loadouts
+from tests.engine.warhammer.importing import documents as doc
+from tests.engine.warhammer.importing import vigil
+
+VIGIL = read_library(vigil.as_file().encode()).library
+APP = (vigil.EXAMPLES / "night-watch.txt").read_text()
+PLUS = """+++++++++++++++++++++++++++++++
++ FACTION KEYWORD: Imperium - Vigil
++ DETACHMENT: Shield Wall (Hold Fast)
++ TOTAL ARMY POINTS: 515pts
++
++ WARLORD: Char1: Marshal
++ ENHANCEMENT: Ember Blade (on Char1: Marshal)
++ NUMBER OF UNITS: 4
++++++++++++++++++++++++++++++++
+"""
+LAYOUTS = {
+    "app, hanging": """Night Watch (515 points)
+Vigil
+Incursion (1.000 points)
+Shield Wall
+Marshal (85 points)
+  • Warlord
+  • 1x Maul
+    1x Sidearm
+  • Enhancement: Ember Blade
+Wardens (170 points)
+  • 1x Warden Prime
+    • 1x Maul
+      1x Rifle
+      1x Tower shield
+  • 9x Warden
+    • 2x Beam gun
+      9x Knife
+      7x Rifle
+Wardens (90 points)
+  • 1x Warden Prime
+  • 4x Warden
+Siege Tank (170 points)
+  • 2x Flamer
+    1x Lance cannon
+Exported with App Version: v2.0.0 (1), Data Version: v1""",
+    "app, no indents": "\n".join(line.strip() for line in APP.splitlines()),
+    "app, on one line": APP.replace("\n", " "),
+    "app, in a code block": f"```text\n{APP}```",
+    "app, quoted": "".join(f"> {line}\r\n" for line in APP.splitlines()),
+    "app, French": APP.replace("Warlord", "Seigneur de Guerre")
+    .replace("Enhancements:", "Optimisation :")
+    .replace("CHARACTERS", "PERSONNAGES")
+    .replace("1,000", "1\u202f000"),
+    "gw": PLUS
+    + """Marshal (85 pts)
+• Ember Blade (+15 pts)
+Wardens (170 pts)
+• 1x Warden Prime
+    • 1x Maul
+    • Tower shield, Warden Prime
+• 2x Gunner
+    • 2x Beam gun
+• 7x Warden
+Wardens (90 pts)
+Siege Tank (170 pts)
+• 1x 2 flamers
+• 1x Lance cannon""",
+    "wtc": PLUS
+    + """Char1: 1x Marshal (85 pts): Warlord, Maul, Sidearm
+Enhancement: Ember Blade (+15 pts)
+10x Wardens (170 pts)
+• 1x Warden Prime: Maul, Rifle, Tower shield
+• 9x Warden
+    7 with Knife, Rifle
+    2 with Beam gun, Knife
+5x Wardens (90 pts): 5 with Knife, Rifle
+1x Siege Tank (170 pts)
+1 with Flamer, Lance cannon, Flamer
+Created with newrecruit.eu v35""",
+    "markdown": """Imperium - Vigil - Night Watch - [515 pts]
+# ++ Army Roster ++ [515 pts]
+## Configuration
+Battle Size: Incursion (1000 Point limit)
+Detachment: Shield Wall
+Show/Hide Options
+## Character [85 pts]
+Marshal [85 pts]: Warlord, Ember Blade, Maul, Sidearm
+## Battleline [260 pts]
+Wardens [170 pts]:
+• 1x Warden Prime: Maul, Rifle, Tower shield
+• 7x Warden: Knife, Rifle
+• 2x Gunner: Beam gun, Knife
+Wardens [90 pts]:
+## Vehicle [170 pts]
+Siege Tank [170 pts]: 2 flamers (2x Flamer), Lance cannon""",
+    "battlescribe": """++ Army Roster (Imperium - Vigil) [515pts] ++
++ Configuration +
+Detachment Choice: Shield Wall
++ Character +
+Marshal [85pts]: Ember Blade, Warlord
++ Battleline +
+Wardens [170pts]
+. Warden Prime: Maul, Rifle, Tower shield
+. 7x Warden: 7x Knife, 7x Rifle
+. 2x Gunner: 2x Beam gun, 2x Knife
+Wardens [90pts]
+Siege Tank [170pts]: 2x Flamer, Lance cannon
+++ Total: [515pts] ++""",
+    "listforge": """Night Watch - Vigil - Shield Wall (515 Points)
+Character:
+Marshal (85 pts)
+  • E: Ember Blade
+  • Warlord
+Battleline:
+Wardens (170 pts)
+  • Warden Prime
+    • Maul
+  • Tower shield
+  • 2x Warden w/ special gun
+    • 2x Beam gun
+  • 7x Warden
+Wardens (90 pts)
+Siege Tank (170 pts)
+  • 2 flamers
+    • 2x Flamer
+  • Lance cannon""",
+    "war organ": """Night Watch [515 points]
+Vigil
+Battle Size: Incursion (1000 point limit)
+Detachments: Shield Wall
+Marshal [85 points]
+\t• Warlord
+\t• Maul, Sidearm and Ember blade [+15 points]
+Wardens [170 points]
+\t• 1 Warden Prime with Maul, Rifle and Tower shield
+\t• 7 Wardens with Knife and Rifle
+\t• 2 Wardens with Beam gun and Knife
+Wardens [90 points]
+Siege Tank [170 points]
+\t• 2 Flamers and Lance cannon""",
+}
+
+
+def army(library):
+    """All that a list says, whatever its layout."""
+    units = [
+        (
+            pick.unit.name,
+            pick.loadout.size,
+            Counter(
+                item for models in pick.loadout.models for item in models.equipment * models.count
+            ),
+            pick.loadout.enhancement,
+            pick.loadout.points,
+            replace(entry, title=""),
+        )
+        for entry, pick in library.listed()
+    ]
+    return units, library.chosen_detachments, library.muster.stated_points
+
+
+def remarks(read):
+    return read.notes, read.near, read.unread, read.skipped
+
+
+def test_each_unit_has_its_size_wargear_and_enhancement():
+    read = read_list(APP, VIGIL, name="Vigil")
+    units, detachments, stated = army(read.library)
+    gear = {"Maul": 1, "Tower shield": 1, "Rifle": 8, "Knife": 9, "Beam gun": 2}
+    assert [unit[:5] for unit in units] == [
+        ("Marshal", 1, {"Maul": 1, "Sidearm": 1}, "Ember Blade", (85,)),
+        ("Wardens", 10, gear, "", (170,)),
+        ("Wardens", 5, {"Rifle": 5, "Knife": 5}, "", (90,)),
+        ("Siege Tank", 1, {"2 flamers": 1, "Flamer": 2, "Lance cannon": 1}, "", (170,)),
+    ]
+    assert [unit[5].warlord for unit in units] == [True, False, False, False]
+    assert (read.name, detachments, stated) == ("Night Watch", ("Shield Wall",), 515)
+    assert (read.library.muster.battle_size, read.library.muster.catalogue) == (1000, "Vigil")
+    assert not any(remarks(read))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_reads_alike(layout):
+    read = read_list(LAYOUTS[layout], VIGIL)
+    assert army(read.library) == army(read_list(APP, VIGIL).library)
+    assert not any(remarks(read))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_text_file_is_a_list(encoding):
+    opened = open_file(APP.replace("\n", "\r\n").encode(encoding))
+    assert (opened.read, opened.written) == (None, read_outline(APP))
+
+
+def test_a_name_may_hold_an_and():
+    text = "Vigil\nDetachments: Haunting and Storm and Fury\nShades (60 pts)\n• 5 Shades with Hook and chain"  # noqa: E501
+    read = read_list(text, VIGIL)
+    assert set(read.library.chosen_detachments) == {"Haunting", "Storm and Fury"}
+    assert army(read.library)[0][0][2] == {"Hook and chain": 5}
+    assert not any(remarks(read))
+
+
+def test_what_is_not_understood_or_only_nearly_is_named():
+    text = (
+        f"Thoughts, anyone?\n{APP}".replace("Siege Tank", "Vigil Seige Tank")
+        .replace("2x Beam gun", "2x Beem gun")
+        .replace("1x Sidearm", "1x Banner of Hope")
+        .replace("Wardens (90 Points)", "Sky Barge (95 Points)")
+    )
+    read = read_list(text, VIGIL)
+    assert read.near == (("Beem gun", "Beam gun"), ("Vigil Seige Tank", "Siege Tank"))
+    assert read.unread == ("Thoughts, anyone?", "Marshal: Banner of Hope")
+    assert read.library.muster.unmatched == (("Sky Barge", 95),)
+    assert read.notes == ("The list states 515 points, but its own prices come to 520.",)
+
+
+@pytest.mark.parametrize(
+    ("lines", "fault", "size"),
+    [
+        (
+            "• 1x Warden Prime\n• 4x Warden\n ◦ 2x Flamer",
+            "2x Flamer with the rest, so I counted 1",
+            5,
+        ),
+        ("• 1x Warden Prime\n• 2x Warden", "3 models is no legal size", 3),
+        ("• 12x Warden", "12 models is no legal size, so I counted 10", 10),
+    ],
+)
+def test_illegal_wargear_or_size_is_a_fault(lines, fault, size):
+    [(entry, pick)] = read_list(f"Wardens (90 pts)\n{lines}", VIGIL).library.listed()
+    assert (fault in entry.wargear_faults[0], pick.loadout.size) == (True, size)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["  • 1x Flamer", "  • Plating", "  • 2x Warden", "Haunting", "Marshal (70 pts)", "oops"],
+)
+def test_no_line_is_dropped(line):
+    lines, plain = APP.splitlines(), army(read_list(APP, VIGIL).library)
+    for place in range(len(lines) + 1):
+        read = read_list("\n".join([*lines[:place], line, *lines[place:]]), VIGIL)
+        assert army(read.library) != plain or any(remarks(read)), place
+
+
+@given(
+    st.lists(st.sampled_from(APP.splitlines() + LAYOUTS["wtc"].splitlines()) | st.text(max_size=9))
+)
+def test_any_text_gives_a_list_or_an_input_error(lines):
+    with suppress(InputError):
+        assert read_list("\n".join(lines), VIGIL).library.muster.entries
+
+
+def test_leaders_come_from_the_list_or_are_chosen_and_survive_writing():
+    library = read_list(APP, VIGIL).library
+    assert not library.muster.states_attachments
+    assert [(e.name, e.choices) for e in leaders_of(library)] == [
+        ("Marshal", ("Wardens #1", "Wardens #2"))
+    ]
+    led, _ = attach(library, "marshal", "wardens 2")
+    assert ("Wardens (5 models)", "Marshal") in led.roster
+    again = read_list(write_list(led), VIGIL).library
+    assert (sorted(again.roster), again.muster.states_attachments) == (sorted(led.roster), True)
+    assert attach(led, "Marshal", "nobody")[0] == library
+    with pytest.raises(InputError, match="cannot join Siege Tank"):
+        attach(library, "Marshal", "tank")
+    leading = read_list(APP.replace("• Warlord", "• Leading: Wardens"), VIGIL).library
+    assert ("Wardens (10 models)", "Marshal") in leading.roster
+
+
+@pytest.mark.parametrize("unit", VIGIL.units, ids=lambda unit: unit.name)
+def test_every_loadout_is_read_back_as_it_was_written(unit):
+    library = read_list(f"{unit.name} (1 pts)", VIGIL).library
+    for loadout in all_loadouts(unit, unit.loadouts[-1].size):
+        only = replace(library.units[0], loadouts=(replace(loadout, label=""),))
+        read = read_list(write_list(replace(library, units=(only,))), VIGIL)
+        [(entry, pick)] = read.library.listed()
+        assert (set(pick.loadout.models), entry.stated_points) == (
+            set(loadout.models),
+            *loadout.points,
+        )
+        assert not any(remarks(read))
+
+
+def test_a_roster_with_no_profiles_is_completed():
+    gunner = doc.chosen("model", "Gunner", 1, doc.chosen("upgrade", "Flamer", 1))
+    squad = [doc.chosen("model", "Warden Prime", 1), doc.chosen("model", "Warden", 3), gunner]
+    roster = doc.roster(
+        doc.chosen("upgrade", "Detachment", 1, doc.chosen("upgrade", "Haunting", 1)),
+        doc.chosen("unit", "Wardens", 1, *squad, points=90),
+        doc.chosen("model", "Marshal", 1, points=70, associations=[{"to": "Wardens"}]),
+    )
+    opened = open_file(doc.as_json("roster", roster))
+    assert not opened.has_stats
+    library = read_list(opened.written, VIGIL).library
+    assert (library.roster, library.chosen_detachments) == (
+        (("Wardens", "Marshal"),),
+        ("Haunting",),
+    )
+    assert army(library)[0][0][1:3] == (5, {"Rifle": 4, "Knife": 5, "Flamer": 1})
+
+
+def test_a_unit_of_another_faction_comes_from_its_library():
+    ally = read_library(
+        doc.as_json("catalogue", doc.catalogue()), linked=[doc.as_json("catalogue", doc.armoury())]
+    )
+    read = read_list(f"{APP}\nHound (30 Points)", VIGIL, allies=[ally.library])
+    assert read.library.roster[-1] == ("Hound",)
+    assert "rules for allies: Hound" in read.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("header", "faction", "edition"),
+    [
+        ("Space Marines\nDark Angels", "Dark Angels", None),
+        ("Chaos Space Marines\nForce Dispositions: Any", "Chaos Space Marines", 11),
+        ("+ FACTION KEYWORD: Xenos - Craftworlds\n+ DETACHMENT: Any", "Aeldari", 10),
+        (
+            "Orks go home (9 points)\nEmpire T’au\nForce de Frappe (2000 points)",
+            "T'au Empire",
+            None,
+        ),
+        ("Nobody\nExported with App Version: v1.9 (1)", None, 10),
+    ],
+)
+def test_the_faction_and_edition_are_found(header, faction, edition):
+    written = read_outline(f"{header}\nBoyz (80 pts)\nWarboss (70 pts)")
+    assert (written.faction, written.edition, written.likely_faction) == (faction, edition, "Orks")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("See you at eight", "no army list"),
+        ("x" * 40_001, "over 40,000 characters"),
+        ("Wardens (90 pts)\n" * 101, "more than 100 units"),
+        ("Wardens (90 pts)\n• " + "Rifle, " * 200, "over 1,000 characters"),
+        ("Boyz (80 pts)\nNobz (90 pts)\nMarshal (70 pts)", "lacks most of that list's units"),
+        ("Marshal (70pts): Maul Wardens (90pts)", "lost its line breaks"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_no_list_or_too_long_is_refused(text, why):
+    with pytest.raises(InputError, match=why):
+        read_list(text, VIGIL)
