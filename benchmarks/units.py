@@ -1,0 +1,202 @@
+"""Imported 40k units: how many of their rules count, and how fast they are answered and offered.
+
+Real catalogues cannot ship with the project. Name a folder that holds copies of BSData's
+repositories in `CATALOGUES` to measure the reach and to time real factions. With `DRAW` set to a
+seed, it prints 100 counted abilities beside their readings instead, to be checked by eye.
+"""
+
+import asyncio
+import os
+import random
+import statistics
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+from benchmarks.measure import duration, report, seconds
+from bot.shelves import Owner, Shelf
+from bot.storage.database import Database
+from cogs.warhammer.storage import LIBRARIES
+from engine import InputError
+from engine.warhammer import Armoury, Context, answer_attack, library_terms
+from engine.warhammer.armies import read_library
+from engine.warhammer.importing.factions import FACTIONS, game_system_file, linked_files
+from engine.warhammer.units.abilities import read_rule
+from engine.warhammer.units.abilities.text import fingerprint, normalised
+from engine.warhammer.units.abilities.written import written_rules
+from engine.warhammer.units.library import Library
+from tests.engine.warhammer.units.marches import MARCHES
+from tests.standin.discord import SERVER, stand_in
+from tests.standin.process import serving
+
+KINDS = {
+    "datasheet": "abilities and enhancements",
+    "wargear": "abilities and enhancements",
+    "enhancement": "abilities and enhancements",
+    "army": "army rules",
+    "detachment": "detachment rules",
+}
+STORED = 40
+
+
+def _import(folder, edition, name):
+    files, wanted = {}, [FACTIONS[name].catalogue_file(edition), game_system_file(edition)]
+    while wanted:
+        file = wanted.pop(0)
+        if file not in files and (folder / file).exists():
+            files[file] = (folder / file).read_bytes()
+            wanted += linked_files(files[file], edition)
+    if not (catalogue := files.pop(FACTIONS[name].catalogue_file(edition), None)):
+        return None
+    try:
+        return read_library(catalogue, linked=list(files.values())).library
+    except InputError:  # its units are in a file that is not there
+        return None
+
+
+def _real_libraries(root):
+    jobs = [
+        (system.parent, edition, name)
+        for edition in (11, 10)
+        for system in sorted(root.rglob(game_system_file(edition)))[:1]
+        for name in FACTIONS
+    ]
+    with ProcessPoolExecutor() as pool:
+        found = zip(jobs, pool.map(_import, *zip(*jobs, strict=True)), strict=True)
+        return {f"{name} {edition}": library for (_, edition, name), library in found if library}
+
+
+def _made_up_libraries():
+    """Forty factions of 90 units, with names as varied as real ones."""
+    chance = random.Random(1)
+    syllables = ["ash", "bor", "cal", "dun", "eth", "fel", "gor", "hal", "ith", "kar", "mor", "vex"]
+
+    def word():
+        return "".join(chance.sample(syllables, 3)).title()
+
+    def faction():
+        names = {f"{word()} {word()}" for _ in range(87)}
+        others = (replace(u, name=n) for n, u in zip(sorted(names), cycle(MARCHES.units)))
+        return replace(MARCHES, units=(*MARCHES.units, *others))
+
+    return {f"Faction {number}": faction() for number in range(STORED)}
+
+
+def _distinct_rules(libraries):
+    """Each wording once, by its kind, with the editions that have it."""
+    found = {}
+    for library in libraries.values():
+        rules = [*library.army_rules, *(rule for unit in library.units for rule in unit.rules)]
+        for detachment in library.detachments:
+            rules += [*detachment.rules, *(each.rule for each in detachment.enhancements)]
+        for rule in rules:
+            if rule.text:
+                key = KINDS[rule.kind], fingerprint(rule.text)
+                found.setdefault(key, (rule, set()))[1].add(library.edition)
+    return found
+
+
+def _reach(libraries):
+    tally, missed = Counter(), set()
+    for (kind, mark), (prose, editions) in _distinct_rules(libraries).items():
+        rule = read_rule(prose)
+        for edition in editions if rule.effects or rule.unread else ():
+            tally[kind, edition, "bear"] += 1
+            tally[kind, edition, "counted"] += not rule.unread
+            tally[kind, edition, "written"] += not rule.unread and mark in written_rules()
+        if rule.unread and prose.kind == "army":
+            missed.add(f"{rule.name} ({'in part' if rule.effects else 'not at all'})")
+    for edition in (11, 10):
+        factions = sum(library.edition == edition for library in libraries.values())
+        for kind in dict.fromkeys(KINDS.values()):
+            if bear := tally[kind, edition, "bear"]:
+                counted, written = (tally[kind, edition, each] for each in ("counted", "written"))
+                report(
+                    f"{edition}th, {factions} factions: {kind} counted",
+                    f"{counted} of {bear} ({counted / bear:.0%})",
+                    f"{written} of them written out",
+                )
+    report("army rules not counted whole", ", ".join(sorted(missed)) or "none")
+
+
+def _draw(libraries, seed):
+    counted = [
+        prose
+        for (_, mark), (prose, _) in sorted(_distinct_rules(libraries).items())
+        if read_rule(prose).effects and mark not in written_rules()
+    ]
+    for prose in random.Random(seed).sample(counted, min(100, len(counted))):
+        print(f"{prose.name}: {normalised(prose.text)}")
+        for effect in read_rule(prose).effects:
+            conditions = "; ".join(map(str, effect.conditions)) or "always"
+            print(f"    {effect.side}, {effect.reach}: {effect} ({conditions})")
+
+
+def _led_unit(place: str, library: Library):
+    units = {unit.name: unit for unit in library.units}
+    for leader in library.units:
+        for name in leader.bodyguards:
+            return f"{units[name].title(units[name].loadouts[-1])} + {leader.name} from {place}"
+    return None
+
+
+def _attacks(libraries):
+    """A led unit of each faction at one of the next, with every switch found and offered."""
+    led = list(filter(None, (_led_unit(*each) for each in libraries.items())))
+    terms = {place: tuple(library_terms(library)) for place, library in libraries.items()}
+    context = Context(armoury=Armoury(libraries, terms), phase="melee")
+    read_rule.cache_clear()
+    first, again = [], []
+    for attacker, defender in zip(led, [*led[1:], led[0]], strict=True):
+        first.append(seconds(partial(answer_attack, attacker, defender, context), repeats=1))
+    for attacker, defender in zip(led, [*led[2:], *led[:2]], strict=True):
+        again.append(seconds(partial(answer_attack, attacker, defender, context), repeats=1))
+    for what, times in (("rules not yet read", first), ("rules read before", again)):
+        report(
+            f"attack between two led units, {what}",
+            f"median {duration(statistics.median(times))}",
+            f"slowest of {len(times)} {duration(max(times))}",
+        )
+
+
+async def _autocomplete(libraries, folder):
+    largest = sorted(libraries, key=lambda place: -len(libraries[place].units))[:STORED]
+    database = await Database.open(folder / "bot.db")
+    for place in largest:
+        await Shelf(database, LIBRARIES, Owner("server", SERVER)).put(place, libraries[place])
+    await database.close()
+    names = random.Random(1).sample([u.name for p in largest for u in libraries[p].units], 100)
+    typed = [name[:length].lower() for name in names for length in (1, 3, 5, 9)]
+    async with stand_in() as discord, serving(discord, folder) as bot:
+        times = []
+        for text, option in zip(typed, cycle(("weapons", "target"))):
+            exchange = await discord.typing("/40k attack", option, text)
+            assert await exchange.reply()
+            times.append(exchange.acknowledged)
+        await bot.stop()
+    steady = list(islice(times, 10, None))
+    report(
+        f"autocomplete with {len(largest)} factions, through the stand-in",
+        f"first {duration(times[0])}",
+        f"median {duration(statistics.median(steady))}",
+        f"p99 {duration(statistics.quantiles(steady, n=100)[98])}",
+    )
+
+
+def main():
+    root = os.environ.get("CATALOGUES")
+    libraries = _real_libraries(Path(root)) if root else _made_up_libraries()
+    if seed := os.environ.get("DRAW"):
+        _draw(libraries, int(seed))
+        return
+    if root:
+        _reach(libraries)
+    else:
+        report("reach", "not measured: set CATALOGUES")
+    _attacks(libraries)
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(_autocomplete(libraries, Path(folder)))
