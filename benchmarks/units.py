@@ -26,9 +26,9 @@ from engine.warhammer import Armoury, Context, answer_attack, library_terms
 from engine.warhammer.armies import read_library
 from engine.warhammer.importing.factions import FACTIONS, game_system_file, linked_files
 from engine.warhammer.units.abilities import read_rule
+from engine.warhammer.units.abilities.rules import warm_up
 from engine.warhammer.units.abilities.text import fingerprint, normalised
 from engine.warhammer.units.abilities.written import written_rules
-from engine.warhammer.units.library import Library
 from tests.engine.warhammer.units.marches import MARCHES
 from tests.standin.discord import SERVER, stand_in
 from tests.standin.process import serving
@@ -136,7 +136,7 @@ def _draw(libraries, seed):
             print(f"    {effect.side}, {effect.reach}: {effect} ({conditions})")
 
 
-def _led_unit(place: str, library: Library):
+def _led_unit(place, library):
     units = {unit.name: unit for unit in library.units}
     for leader in library.units:
         for name in leader.bodyguards:
@@ -149,6 +149,7 @@ def _attacks(libraries):
     led = list(filter(None, (_led_unit(*each) for each in libraries.items())))
     terms = {place: tuple(library_terms(library)) for place, library in libraries.items()}
     context = Context(armoury=Armoury(libraries, terms), phase="melee")
+    warm_up()
     read_rule.cache_clear()
     first, again = [], []
     for attacker, defender in zip(led, [*led[1:], led[0]], strict=True):
@@ -165,22 +166,23 @@ def _attacks(libraries):
 
 async def _autocomplete(libraries, folder):
     largest = sorted(libraries, key=lambda place: -len(libraries[place].units))[:STORED]
-    database = await Database.open(folder / "bot.db")
+    database = await Database.open(folder / "warcouncil.db")
     for place in largest:
         await Shelf(database, LIBRARIES, Owner("server", SERVER)).put(place, libraries[place])
     await database.close()
     names = random.Random(1).sample([u.name for p in largest for u in libraries[p].units], 100)
     typed = [name[:length].lower() for name in names for length in (1, 3, 5, 9)]
     async with stand_in() as discord, serving(discord, folder) as bot:
-        times = []
+        times, offered = [], 0
         for text, option in zip(typed, cycle(("weapons", "target"))):
             exchange = await discord.typing("/40k attack", option, text)
-            assert await exchange.reply()
+            offered += len(await exchange.reply())
             times.append(exchange.acknowledged)
         await bot.stop()
     steady = list(islice(times, 10, None))
     report(
         f"autocomplete with {len(largest)} factions, through the stand-in",
+        f"{offered / len(times):.0f} offers each",
         f"first {duration(times[0])}",
         f"median {duration(statistics.median(steady))}",
         f"p99 {duration(statistics.quantiles(steady, n=100)[98])}",

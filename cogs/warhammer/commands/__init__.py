@@ -10,6 +10,7 @@ from cogs.warhammer.commands.libraries import LibraryCommands
 from cogs.warhammer.commands.matchup import MatchupCommands
 from cogs.warhammer.commands.units import UnitCommands
 from cogs.warhammer.commands.wargear import WargearCommands
+from cogs.warhammer.replies.cribs import CRIBS
 
 
 class Warhammer(
@@ -25,4 +26,4 @@ class Warhammer(
     group_name="40k",
     description="Warhammer 40,000: attacks and armies",
 ):
-    pass
+    crib = CRIBS

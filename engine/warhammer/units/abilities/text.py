@@ -15,32 +15,39 @@ _BULLET = re.compile(r"^[ \t]*(?:[-•▪■▫◦●–]|\*(?= ))[ \t]*|(?<=[.:
 _ASIDES = re.compile(
     r"designer'?s'? notes?:.*|example:.*|\((?:see|e\.g\.|pg|page)\b[^()]*\)|</?\w+>|[*^]", re.DOTALL
 )
-# Slips that are common in catalogues, and the short forms of newer text.
-_SPELLINGS = (
-    (r"\bre ?-? ?roll", "re-roll"),
-    (r"\bmdel\b", "model"),
-    (r"\babilties\b", "abilities"),
-    (r"\bset-up\b", "set up"),
-    (r"\buntil end of\b", "until the end of"),
-    (r"\broll 1\b", "roll of 1"),
-    (r"\ballocated the\b", "allocated to the"),
-    (r"\b(add \d) the\b", r"\1 to the"),
-    (r"\b(model|bearer) make an?\b", r"\1 makes an"),
-    (r"\bengagment\b", "engagement"),
-    (r"\bfeel not pain\b", "feel no pain"),
-    (r"\bmodel's in\b", "models in"),
-    (r"\btitianic\b", "titanic"),
-    (r"\bfriending\b", "friendly"),
-    (r"^\| ?\d\+\*? [|¶] |^\d\+\*? (?:[|¶] )?(?=this )", ""),
-    (r"\bu(?:nmodifed|modified)\b", "unmodified"),
-    (r"\barmor\b", "armour"),
-    (r"\binsv\b", "invulnerable save"),
-    (r"\bhalf strength\b", "half-strength"),
-    (r"\bbattle shock", "battle-shock"),
-    (r"\bbearers (?=unit|melee|ranged)", "bearer's "),
-    (r"\b(unit|model)s' ", r"\1s's "),
-    (r"\b1 or more\b", "one or more"),
-    (r" ([,.:;])", r"\1"),
+# Slips that catalogues have, and the short forms of newer text.
+_SPELLINGS = {
+    **dict.fromkeys(["reroll", "re roll", "re- roll"], "re-roll"),
+    **dict.fromkeys(["unmodifed", "umodified"], "unmodified"),
+    "1 or more": "one or more",
+    "abilties": "abilities",
+    "allocated the": "allocated to the",
+    "armor": "armour",
+    "battle shocked": "battle-shocked",
+    "bearer make": "bearer makes",
+    "bearers": "bearer's",
+    "engagment": "engagement",
+    "feel not pain": "feel no pain",
+    "friending": "friendly",
+    "half strength": "half-strength",
+    "insv": "invulnerable save",
+    "mdel": "model",
+    "model make": "model makes",
+    "model's in": "models in",
+    "roll 1": "roll of 1",
+    "set-up": "set up",
+    "titianic": "titanic",
+    "until end of": "until the end of",
+    **{f"add {amount} the": f"add {amount} to the" for amount in (1, 2, 3)},
+}
+_SLIP = re.compile(rf"\b(?:{'|'.join(_SPELLINGS)})\b")
+_CLUTTER = re.compile(
+    rf"""
+    \ (?=[,.:;])
+    | (?<![.:)])\ {PARAGRAPH}                     # a line that was only wrapped
+    | ^{PARAGRAPH}\ (?:\d\+\*?\ (?:[|{PARAGRAPH}]\ )?(?=this\ ))?  # a save's roll, before its sentence
+    """,
+    re.VERBOSE,
 )
 
 _PLAYED_OUT = re.compile(  # mentions of attacks that change no odds
@@ -102,10 +109,8 @@ def normalised(text: str) -> str:
         for part in parts
         if part.strip("| '")
     )
-    joined = re.sub(rf"(?<![.:)]) {PARAGRAPH}", "", joined)  # a line that was only wrapped
-    for slip, spelling in _SPELLINGS:
-        joined = re.sub(slip, spelling, joined)
-    return joined.removeprefix(f"{PARAGRAPH} ").strip(" '")
+    joined = _SLIP.sub(lambda slip: _SPELLINGS[slip[0]], _CLUTTER.sub("", joined))
+    return joined.replace("units' ", "units's ").replace("models' ", "models's ").strip(" '")
 
 
 def fingerprint(text: str) -> str:
@@ -135,6 +140,7 @@ def bearings(text: str) -> frozenset[Bearing]:
     return frozenset(Bearing(side, phase) for side in sides for phase in phases)
 
 
+@lru_cache(maxsize=8192)
 def may_reach_others(text: str) -> bool:
     """A quick test that spares reading most of a library's rules when looking for auras."""
     return bool(

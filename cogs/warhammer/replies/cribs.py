@@ -1,0 +1,53 @@
+"""How to write a 40k question, a screen at a time, for `/help`."""
+
+from bot.commands import Crib
+
+WEAPONS = Crib(
+    topics=("weapons", "40k attack", "40k compare"),
+    rows=(
+        ("10x Bolt rifle A2 BS3+ S4 AP-1 D1", "A count, a name and its stats"),
+        ('5x 24" 2 3+ 4 -1 1', "Or a datasheet's row"),
+        ("A3 WS3+ S5 D:D3", "WS is melee; D:D3 is a die, and D3 is 3"),
+        ("A1 BS3+ S9 D:D6 [Melta 2, Heavy]", "Abilities in brackets"),
+        ("A2 BS3+ S4 D1; A1 BS3+ S8 D2", "Several weapons, in firing order"),
+        ("6 dice for mortal wounds on 4+", "Mortal wounds alone"),
+    ),
+)
+TARGETS = Crib(
+    topics=("targets",),
+    rows=(
+        ("5x T4 Sv3+ W2", "A count and its stats"),
+        ("T5 Sv2+ W3 4++ 5+++", "An invulnerable save, and Feel No Pain"),
+        ("T11 Sv2+ W13 [Vehicle]", "Keywords in brackets"),
+        ("terminators", "A preset: guardsmen, orks, marines, tank, knight and more"),
+        ("5 marines; captain", "A mixed unit"),
+        ("tank with 5 wounds left", "Already hurt"),
+    ),
+)
+MODIFIERS = Crib(
+    topics=("modifiers",),
+    rows=(
+        ("cover, half range, charged", "The situation"),
+        ("+1 to hit, -1 to wound", "Rolls"),
+        ("+1 AP, +1 S, -1 damage", "Characteristics; a plus improves"),
+        ("reroll hit 1s, reroll wounds", "Re-rolls"),
+        ("reroll one hit roll", "One die"),
+        ("lethal hits, crit 5s", "Abilities for every weapon"),
+        ("+1 to wound vs vehicle", "Against some targets"),
+        ("-1 to wound if S>T", "On a condition"),
+        ("oath, AoC, grenades", "Common rules by name"),
+    ),
+)
+UNITS = Crib(
+    topics=("units", "40k unit"),
+    rows=(
+        ("Wardens", "An imported unit, or part of its name"),
+        ("7 Wardens + Marshal", "Any number of models, and a leader"),
+        ("Wardens with flamer", "Wargear or an enhancement"),
+        ("Siege Tank with 4 wounds left", "Hurt, and so Damaged"),
+        ("Siege Tank 5+++", "With a modifier of its own"),
+        ("Wardens from Vigil", "From one library"),
+        ("10x Rifle", "Just an imported weapon"),
+    ),
+)
+CRIBS = (WEAPONS, TARGETS, MODIFIERS, UNITS)
