@@ -66,7 +66,7 @@ async def abilities_of_leader(call: Call, typed: str) -> list[str]:
 async def _units(
     call: Call, typed: str, *, presets: bool = False, weapons: bool = False, sample: bool = False
 ) -> list[str]:
-    terms = await storage.terms(call, sample=sample)
+    terms = await storage.joined_terms(call, sample=sample)
     offers = await _quickly(
         call, partial(complete_units, terms, typed, presets=presets, weapons=weapons)
     )

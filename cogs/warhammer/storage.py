@@ -117,11 +117,16 @@ async def terms(call: Call, *, sample: bool = False) -> dict[str, Sequence[str]]
     return {each.name: each.terms for each in libraries if each.shelf or sample}
 
 
+async def joined_terms(call: Call, *, sample: bool = False) -> dict[str, str]:
+    """The same with a term to a line, since a worker is slow to take in many small strings."""
+    return {name: "\n".join(held) for name, held in (await terms(call, sample=sample)).items()}
+
+
 async def armoury_for(
     call: Call, *texts: str | None, edition: Literal[10, 11] | None = None, sample: bool = False
 ) -> Armoury:
     """The libraries that `texts` could mean. It is for a job: they open only in the worker."""
-    libraries, known = await visible(call), await terms(call, sample=sample)
+    libraries, known = await visible(call), await joined_terms(call, sample=sample)
     said = [text for text in texts if text]
     meant = list(known) if said else []
     if len(meant) > _FEW:

@@ -52,7 +52,9 @@ async def test_a_switch_is_one_tap_away_on_either_side(admin):
         await admin.choose(named, "Turn off Last Volley"), "Turn off their Dug In"
     )
     assert again.first_line == first.first_line
-    assert "Last Volley" in await admin.suggest("/40k attack", "modifiers", "las", weapons="pickets")
+    assert "Last Volley" in await admin.suggest(
+        "/40k attack", "modifiers", "las", weapons="pickets"
+    )
 
 
 async def test_buttons_flip_cover_range_phase_and_edition(admin):

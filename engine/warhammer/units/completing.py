@@ -47,8 +47,8 @@ def complete_units(
     if not before.strip():
         offers += suggest(item, directory.squads, limit=5)
     if weapons and len(holding) < MOST_SUGGESTIONS and item:
-        armed = directory.weapons.suggest(item, limit=10)
-        found = [name for name in armed if item.lower() in name.lower()]
+        start = item.lower()
+        found = [name for name in directory.weapons.entries if start in name.lower()][:10]
         offers = [*offers, *found] if holding else [*found, *offers]
     offers += [
         f"{name} from {place}"

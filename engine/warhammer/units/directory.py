@@ -47,8 +47,12 @@ class Directory:
 
     @staticmethod
     def of(terms: Mapping[str, Sequence[str]]) -> "Directory":
-        """The same one for the same terms, since building its indexes takes a while."""
-        return _directory(tuple((place, tuple(held)) for place, held in terms.items()))
+        """The same one for the same terms, since building its indexes takes a while.
+
+        A library's terms may be one text with a term to a line, which reaches a worker far sooner.
+        """
+        joined = (held if isinstance(held, str) else "\n".join(held) for held in terms.values())
+        return _directory(tuple(zip(terms, joined, strict=True)))
 
     @cached_property
     def places(self) -> NameIndex[str]:
@@ -86,8 +90,8 @@ class Directory:
 
 
 @lru_cache(maxsize=8)
-def _directory(terms: tuple[tuple[str, tuple[str, ...]], ...]) -> Directory:
-    return Directory(dict(terms))
+def _directory(terms: tuple[tuple[str, str], ...]) -> Directory:
+    return Directory({place: text.split("\n") for place, text in terms})
 
 
 def _index(held: Mapping[str, Iterable[str]], what: str) -> NameIndex[list[str]]:

@@ -45,7 +45,7 @@ _CLUTTER = re.compile(
     rf"""
     \ (?=[,.:;])
     | (?<![.:)])\ {PARAGRAPH}                     # a line that was only wrapped
-    | ^{PARAGRAPH}\ (?:\d\+\*?\ (?:[|{PARAGRAPH}]\ )?(?=this\ ))?  # a save's roll, before its sentence
+    | ^{PARAGRAPH}\ (?:\d\+\*?\ (?:[|{PARAGRAPH}]\ )?(?=this\ ))?  # a save's bare roll
     """,
     re.VERBOSE,
 )
