@@ -9,7 +9,7 @@ from typing import Literal
 from engine import InputError
 from engine.warhammer.combat.attacks import simulate
 from engine.warhammer.combat.comparison import MAX_COMPARED, Comparison, Contender, Measure, compare
-from engine.warhammer.combat.outcome import Outcome
+from engine.warhammer.combat.outcome import Outcome, Unused
 from engine.warhammer.notation.abilities import pattern, plain
 from engine.warhammer.notation.targets import PRESETS, parse_target
 from engine.warhammer.notation.weapons import weapon_label
@@ -207,7 +207,7 @@ def _compared(
     together: dict[object, list[int]] = {}
     for at, row in enumerate(rows):
         together.setdefault((row[0].modifiers, *(cell.target for cell in row)), []).append(at)
-    results = {}
+    results: dict[int, tuple[tuple[float, ...], tuple[Unused, ...]]] = {}
     for members in together.values():
         first = rows[members[0]]
         part = compare(

@@ -118,6 +118,8 @@ def _one_side(
     counted: dict[str, list[Effect]] = {}
     switches: dict[str, list[Ruling]] = {}
     for ruling in rulings:
+        if side == "defender" and ruling.held.rule.name == AS_TYPED:  # its stat line shows it
+            continue
         if not ruling.in_doubt and (effect := _without(ruling.effect, wasted)):
             name = ruling.switch if ruling.effect.option else ruling.held.rule.name
             counted.setdefault(name, []).append(effect)

@@ -14,7 +14,6 @@ from engine.warhammer.units.effects import SIDES
 from engine.warhammer.units.mentions import has_stats
 from engine.warhammer.units.resolving import Armoury
 from engine.warhammer.units.rulebook import outside_rules, own_rules
-from engine.warhammer.units.squads import Squad
 from engine.warhammer.units.wargear import wargear_names
 
 _LONGEST = 100  # that Discord takes
@@ -81,8 +80,8 @@ def complete_modifiers(armoury: Armoury, typed: str, attacker: str, defender: st
     for side, text in zip(SIDES, (attacker, defender), strict=True):
         with suppress(InputError):
             if squad := armoury.find(text):
-                own += _switches(squad, side, outside=False)
-                outside += _switches(squad, side, outside=True)
+                own += (n for held in own_rules(squad, True) for n in held.switches_of(side))
+                outside += (n for h in outside_rules(squad, True) for n in h.switches_of(side))
     names = dict.fromkeys([*own, *COMMON_MODIFIERS, *outside])
     return _fitting(typed.removesuffix(item), suggest(item, names))
 
@@ -92,15 +91,6 @@ def complete_abilities(armoury: Armoury, typed: str, unit: str) -> list[str]:
         if squad := armoury.find(unit):
             return _fitting("", suggest(typed, ability_names(squad.library, squad.body.unit)))
     return []
-
-
-def _switches(squad: Squad, side: str, *, outside: bool) -> list[str]:
-    return [
-        name
-        for held in (outside_rules if outside else own_rules)(squad, True)
-        for effect, name in zip(held.rule.effects, held.switches, strict=True)
-        if effect.side == side and held.is_switch(effect)
-    ]
 
 
 def _fitting(before: str, names: Sequence[str]) -> list[str]:

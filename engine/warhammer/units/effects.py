@@ -53,6 +53,7 @@ class Check(StrEnum):
     ENEMY_BELOW_STRENGTH = "enemy below starting strength"
     ENEMY_BELOW_HALF = "enemy below half-strength"
     SITUATION = "situation"  # a modifier, such as charged
+    SWITCH = "active"  # another rule is switched on
 
     ASK = "ask"  # only the player knows
 

@@ -79,7 +79,7 @@ def read_mention(
     rest, extras = _apart_from_extras(rest, scope.units)
     # A weapon's whole name comes before part of a unit's: `Flamer` is not Flamers of Tzeentch.
     weapon = _weapon(rest, scope.weapons) if weapons else None
-    members = () if holder else _members(rest, scope.units)
+    members = () if holder else _members(rest, scope.units, presets=not weapons)
     if weapon and (not members or (weapon.whole and not members[0].whole)):
         index, members = scope.weapons, (weapon,)
     elif members:
@@ -138,22 +138,25 @@ def _apart_from_abilities(text: str) -> tuple[str, str]:
         return text, ""
 
 
-def _members(text: str, units: NameIndex[list[str]]) -> tuple[Member, ...]:
+def _members(text: str, units: NameIndex[list[str]], *, presets: bool) -> tuple[Member, ...]:
+    """With `presets`, a preset's name is never part of a unit's."""
     parts = [text] if units.spellings(text) else _JOINS.split(text)
     if len(parts) > _MOST_MEMBERS:
         return ()
-    read = [list(_member(part.strip(), units)) for part in parts]
+    read = [list(_member(part.strip(), units, presets)) for part in parts]
     if all(read):
         return tuple(member for some in read for member in some)
     unknown = next(part for part, some in zip(parts, read, strict=True) if not some)
-    if any(some[0].whole for some in read if some) and not any(map(has_stats, parts)):
-        if is_preset(unknown):
-            return ()
+    if (
+        any(read)
+        and not any(map(has_stats, parts))
+        and not is_preset(_SIZES[0].sub(r"\g<name>", unknown))
+    ):
         raise units.unknown(unknown.strip())
     return ()
 
 
-def _member(text: str, units: NameIndex[list[str]]) -> Iterator[Member]:
+def _member(text: str, units: NameIndex[list[str]], presets: bool) -> Iterator[Member]:
     """The member, and then a character if `with` brings one."""
     left = None
     if wounds := pattern(WOUNDS_LEFT).search(text):
@@ -163,7 +166,7 @@ def _member(text: str, units: NameIndex[list[str]]) -> Iterator[Member]:
     # A name may have a “with” of its own, so the longest is tried first.
     cuts = [(found.start(), found.end()) for found in _WITH.finditer(text)]
     for end, start in [(len(text), len(text)), *reversed(cuts[:3])]:
-        if member := _sized(text[:end], units):
+        if member := _sized(text[:end], units, presets=presets):
             wargear = text[start:]
             character = _sized(re.sub("(?i)^an? ", "", wargear), units) if wargear else None
             if character and character.whole:
@@ -173,7 +176,7 @@ def _member(text: str, units: NameIndex[list[str]]) -> Iterator[Member]:
             return
 
 
-def _sized(text: str, index: NameIndex[list[str]]) -> Member | None:
+def _sized(text: str, index: NameIndex[list[str]], *, presets: bool = True) -> Member | None:
     """A name, whole or in part, with or without a number of models."""
     readings: list[tuple[str, int | None]] = [(text, None)]
     sized = (spelling.fullmatch(text) for spelling in _SIZES)
@@ -181,8 +184,15 @@ def _sized(text: str, index: NameIndex[list[str]]) -> Member | None:
     for name, size in readings:
         if found := index.spellings(name):
             return Member(name, tuple(found), True, size)
-    if has_stats(text) or re.search("[,;]", text) or any(is_preset(name) for name, _ in readings):
+    if (
+        has_stats(text)
+        or re.search("[,;]", text)
+        or (presets and any(is_preset(name) for name, _ in readings))
+    ):
         return None
+    for name, size in readings:
+        if found := index.spellings(f"{name} squad"):  # Intercessors, though there are Heavy ones
+            return Member(name, tuple(found), False, size)
     for name, size in readings[1:2] or readings:
         found = index.matches(name)
         if units := tuple(each for each in found if each.rpartition(" (")[0] not in found):

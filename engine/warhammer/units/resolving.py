@@ -76,13 +76,25 @@ class Armoury:
         if squad := self.find(text):
             return squad
         try:
-            return parse_target(text)
+            target = parse_target(text)
         except InputError as error:
             raise self._slip(text, unless=list(PRESETS)) or error from None
+        first, *rest = target.groups
+        if first.wounds or not (named := self.directory.units.spellings(first.name)):
+            return target
+        note = f"Only the stats that you typed count, and not the datasheet of {named[0]}."
+        return replace(target, groups=(replace(first, notes=(*first.notes, note)), *rest))
 
     def attackers(self, text: str) -> list[Squad | Weapon]:
         """Imported units, imported weapons and typed weapons, with `;` or a line break between."""
         pieces = [piece for piece in re.split(r"[;\n](?![^\[\]]*\])", text) if piece.strip()]
+        if (
+            len(pieces) == 1
+            and not re.search(r"(?i)\bwith\b|\[|\d\+", text)
+            and not has_stats(text)
+        ):
+            whole = self.directory.units.spellings(text.strip()) or not self.directory.units.entries
+            pieces = pieces if whole else [piece for piece in text.split(",") if piece.strip()]
         found = [self._armed(piece) for piece in pieces[:_MOST_PARTS]]
         if not any(found) or len(pieces) > _MOST_PARTS:
             return list(self._typed(text))
@@ -93,6 +105,10 @@ class Armoury:
         ]
 
     def _armed(self, text: str) -> Squad | None:
+        if not has_stats(text):
+            with suppress(InputError):  # a stratagem's name, such as grenades
+                parse_weapons(text)
+                return None
         mention = read_mention(text, self.directory, weapons=True, edition=self.edition)
         if mention is None:
             return None

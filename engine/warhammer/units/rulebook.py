@@ -9,16 +9,23 @@ from engine.common.folding import name_key
 from engine.warhammer.notation.abilities import parse_modifiers
 from engine.warhammer.profiles import Modifiers
 from engine.warhammer.units.abilities import may_reach_others, read_rule
-from engine.warhammer.units.effects import SIDES, Check, Condition, Effect, Reach, UnitRule
+from engine.warhammer.units.effects import SIDES, Check, Condition, Effect, Reach, Side, UnitRule
 from engine.warhammer.units.library import Buff, Prose
 from engine.warhammer.units.squads import Rank, Squad, remembered
 
-AS_TYPED = "As typed"
+AS_TYPED = "what you typed"
 
 _IN_RANGE = Condition(Check.IN_RANGE)
 # The conditions that a player's word can make true.
 _UP_TO_THE_PLAYER = frozenset(
-    {Check.ASK, Check.SITUATION, Check.IN_RANGE, Check.BELOW_STRENGTH, Check.BELOW_HALF}
+    {
+        Check.ASK,
+        Check.SWITCH,
+        Check.SITUATION,
+        Check.IN_RANGE,
+        Check.BELOW_STRENGTH,
+        Check.BELOW_HALF,
+    }
     | {Check.ENEMY_BELOW_STRENGTH, Check.ENEMY_BELOW_HALF}
 )
 
@@ -44,6 +51,10 @@ class HeldRule:
     def is_switch(self, effect: Effect) -> bool:
         """Whether the effect may wait on the player's word."""
         return bool(_asked(effect, [_IN_RANGE] if self.bearers else ()))
+
+    def switches_of(self, side: Side) -> list[str]:
+        named = zip(self.rule.effects, self.switches, strict=True)
+        return [name for effect, name in named if effect.side == side and self.is_switch(effect)]
 
     def rivals(self, switch: str) -> tuple[str, ...]:
         """The switches that cannot be on together with this one."""

@@ -17,6 +17,7 @@ from engine.warhammer.units.squads import Rank, Squad
 
 _RULE_NAMES = frozenset(str(rule).lower() for rule in Rule)
 _ABOUT_EACH_MODEL = frozenset({Check.MODEL, Check.BEARER, Check.NAMED, Check.HAS, Check.SAVE})
+_KEYWORDS = frozenset({Check.MODEL, Check.UNIT, Check.ENEMY})
 _ABOUT_THE_BEARER = frozenset({Check.LEADING, Check.CONTAINS, Check.WOUNDS_LEFT})
 
 
@@ -118,6 +119,8 @@ class Standpoint:
 
     def _verdict(self, condition: Condition, held: HeldRule) -> bool | None:
         check, words, negated = condition
+        if self._is_switched_on(check, words):
+            return not negated
         if check is Check.MODEL:
             return True if self._is_known(words) else None
         if check in _ABOUT_EACH_MODEL or check in (Check.WEAPON, Check.ONE_WEAPON):  # settled apart
@@ -134,6 +137,11 @@ class Standpoint:
             return True if negated else None
         holds = self._holds(check, words, held)
         return None if holds is None else holds != negated
+
+    def _is_switched_on(self, check: Check, words: str) -> bool:
+        """Whether a switch that is on is the rule asked for, or puts a unit in that state."""
+        named = check is Check.SWITCH or (check in _KEYWORDS and is_a_state(words))
+        return named and any(name_holds(switch, words) for switch in self.on)
 
     def _holds(self, check: Check, words: str, held: HeldRule) -> bool | None:
         squad, enemy = self.squad, self.enemy
@@ -211,7 +219,7 @@ def _after_replacing(rulings: Iterable[Ruling]) -> list[Ruling]:
     return [each for each in kept if each.effect.modifiers or each.effect.adjustment]
 
 
-def _without(ruling: Ruling, kinds: set[object]) -> Ruling:
+def _without(ruling: Ruling, kinds: set[Rule]) -> Ruling:
     left = tuple(each for each in ruling.effect.modifiers if each.rule not in kinds)
     return replace(ruling, effect=replace(ruling.effect, modifiers=left))
 

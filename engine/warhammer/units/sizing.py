@@ -18,7 +18,9 @@ def field_unit(
     largest = max(loadout.size for loadout in unit.loadouts)
     if size is None or (size == 1 and not largest):
         loadout = (
-            equip(library, unit, named and named.size, wargear, listed[0]) if wargear else listed[0]
+            equip(library, unit, named.size if named else None, wargear, listed[0])
+            if wargear
+            else listed[0]
         )
     elif not largest:
         raise InputError(

@@ -96,6 +96,11 @@ class _Names:
             for squad in self._squads:
                 yield from rules(squad, self._abilities)
 
+    def own_switches(self) -> Iterator[str]:
+        for squad in self._squads:
+            for held in own_rules(squad, self._abilities):
+                yield from held.switches_of(self.side)
+
     def switches_for(self, name: str) -> list[str]:
         held = self.index.entries[name]
         if not held.rule.effects:
@@ -141,6 +146,9 @@ def _next_rule(items: list[str], sides: Sequence[_Names]) -> tuple[int, tuple[_N
     for names in sides:
         if names.index.nearest(items[0], slips_only=True):
             raise names.index.unknown(items[0]) from mistake
+    own = [name for names in sides for name in names.own_switches()]
+    if own and not mistake.correction and len(items) == 1:
+        raise InputError(f"{mistake} These units have {series(own, most=8)}.")
     return 1, None
 
 

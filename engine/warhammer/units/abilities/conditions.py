@@ -17,8 +17,8 @@ _TARGET = r"(?:(?:the|that) target(?: of #\d+)?|#\d+'s target|the target @\d+)"
 # “If this unit …”, “if the target …”, or a clause that goes on about the target.
 _ABOUT = rf"(?:{_IF} <who>|{_IF} {_TARGET}|that|which)"
 _IS = r"(?:is|are)(?: also)?(?P<no> not)?"
-_CLAUSE_ENDS = r"(?=[,.:;|¶]|$| (?:and|until|instead|as well|have|has|can|you can)\b)"
-_REST = r"(?P<words>(?:[^,.:;|¶()]|\([^()]*\))+?)"
+_CLAUSE_ENDS = r"(?=,(?! or)|[.:;|¶]|$| (?:and|until|instead|as well|have|has|can|you can)\b)"
+_REST = r"(?P<words>(?:[^,.:;|¶()]|\([^()]*\)|,(?= or (?:not )?(?:within )?\d))+?)"
 
 
 def ask(scope: Scope, words: str) -> Condition:
@@ -142,6 +142,7 @@ def _damaged(scope: Scope, found: re.Match[str]) -> None:
     rf"{_ABOUT} {_IS} (?:<kind>|an? (?P<name>{KEYWORDS})){_CLAUSE_ENDS}",
     rf"{_ABOUT} (?:has|have|(?P<no>does not have)) the (?P<name>{KEYWORDS}) keywords?",
     rf"{_ABOUT} can(?P<no>not)? (?P<name>fly)",
+    rf"{_ABOUT} {_IS} (?P<name>titanic(?: or towering)?)(?=,)",
 )
 def _is_kind(scope: Scope, found: re.Match[str]) -> None:
     """If the target is a Vehicle"""
@@ -288,13 +289,13 @@ def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase and)(?P<whose>your opponent's"
+    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase (?:and|or))(?P<whose>your opponent's"
     r"|your|the|each|any|a|either"
     r" player's|each of your)"
     r" (?:(?P<step>command|movement|shooting|charge|fight) )?phases?",
     r"at the (?:start|end) of (?:the|each|your|any)(?: first)? (?:battle round|battle|turn)"
     r"(?P<step>)(?P<whose>)",
-    r"in your shooting phase and the fight phase(?P<step>)(?P<whose>)",
+    r"in your shooting(?: phase)? (?:and|or) the fight phase(?P<step>)(?P<whose>)",
     r"(?:in|during) the declare battle formations step(?P<step>)(?P<whose>)",
 )
 def _timing(scope: Scope, found: re.Match[str]) -> None:
@@ -356,7 +357,7 @@ def _affected(scope: Scope, found: re.Match[str]) -> None:
     scope.topic = scope.bring_up(scope.party(found["who"], "friendly"))
 
 
-@CONDITIONS(rf"\(excluding (?:attacks that target )?(?:<kind>|(?P<name>{KEYWORDS}))\)")
+@CONDITIONS(rf"\(excluding (?:attacks that target )?(?:<kind>|(?:@ that can (?=fly))?(?P<name>{KEYWORDS}))\)")
 def _but_not_those(scope: Scope, found: re.Match[str]) -> None:
     """… a unit that is at its Starting Strength (excluding Monsters and Vehicles)"""
     subject = scope.current()
@@ -375,13 +376,18 @@ def _if_in_cover(scope: Scope, _: re.Match[str]) -> None:
     scope.test("if cover")
 
 
+@CONDITIONS(rf"{_IF} the (?P<rule>waaagh!|[a-z]+ imperative) is active for (?:your army|@)(?=,)")
+def _another_rule(scope: Scope, found: re.Match[str]) -> None:
+    scope.require(Condition(Check.SWITCH, found["rule"]))
+
+
 @CONDITIONS(r"if your army faction is [a-z' -]+(?=,)")
 def _faction(_scope: Scope, _: re.Match[str]) -> None:
     """A library's units are taken to be in their own faction's army."""
 
 
 @LAST_RESORT(
-    rf"(?P<opening>{_IF}|unless|each time|after|just after|the first time) {_REST}(?=[,.:;|¶]|$|"
+    rf"(?P<opening>{_IF}|unless|each time|after|just after|the first time) {_REST}(?=,(?! or)|[.:;|¶]|$|"
     rf" instead| as well)",
     rf"(?P<opening>that is|that are|that was|that has|which is|that|within|wholly within|in range"
     rf" of) {_REST}{_CLAUSE_ENDS}",

@@ -111,8 +111,8 @@ def _set(scope: Scope, found: re.Match[str]) -> None:
         elif stat == "damage" and found["to"] == "0":
             _cancel_one_attack(scope)
         else:
-            about = "model" if stat in ("T", "Sv") else "attack"
-            scope.give(f"set {'D' if stat == 'damage' else stat} {found['to']}", about)
+            modifier = f"set {'D' if stat == 'damage' else stat} {found['to']}"
+            scope.give(modifier, "model" if stat in ("T", "Sv") else "attack")
 
 
 def _cancel_one_attack(scope: Scope) -> None:
@@ -394,6 +394,7 @@ _TESTS = r"(?:advance|charge|battle-shock|leadership|desperate escape|hazardous)
     r"@ cannot be selected to fall back",
     rf"@ loses the {_CORE} keyword",
     r"@ is no longer battle-shocked",
+    r"you can only select @ as the target of #\d+",  # as it is, in one attack
     r"you can ignore any or all modifiers to its move characteristic and/or to any advance or"
     r" charge rolls made for it",
 )

@@ -173,6 +173,7 @@ class Tokens:
 
 _NO_WEAPON = (
     r"\b(?:strength|toughness|move|objective|leadership|wounds|save|skill|penetration|damage|"
+    r"quarry|prey|victim|foe|"
     r"range|starting|opponent|army|next|t|s|detection|fight|shooting|command|movement|charge)\b"
 )
 

@@ -28,12 +28,14 @@ _SPELLINGS = {
     "bearers": "bearer's",
     "engagment": "engagement",
     "feel not pain": "feel no pain",
+    "form the": "from the",
     "friending": "friendly",
     "half strength": "half-strength",
     "insv": "invulnerable save",
     "mdel": "model",
     "model make": "model makes",
     "model's in": "models in",
+    "range attack": "ranged attack",
     "roll 1": "roll of 1",
     "set-up": "set up",
     "titianic": "titanic",
@@ -64,6 +66,7 @@ _ATTACK_WORDS = re.compile(
     | [+-]\d\ (?:to\ )?(?:s|a|ap|d|bs|ws)\b | \bthe\ a\ of\b
     | number\ of\ attacks | scores?\ (?:a\ )?hit
     | \b(?:lethal|sustained)\ hits | devastating\ wounds | ignores\ cover | additional\ attacks
+    | cannot\ make\ attacks\ with | (?:shoot|fight)s?\ (?:again|one\ additional|a\ second)
     """,
     re.VERBOSE,
 )

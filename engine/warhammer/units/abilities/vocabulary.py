@@ -26,7 +26,7 @@ _TABLE_TALK = """
     moment judgement assailed prey quarry suppressed pinned marked detected bondsman hallowed
     ground desperate invokes contract thrill riled blessing blessings khorne vow fortify
     takeover hostile acquisition action favoured champions attacking starts focus hatred vowed
-    they fewer number hated foe uses used using
+    they fewer number victim opponent hated foe uses used using
     """
 _WORDS = frozenset(_TABLE_TALK.split())
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

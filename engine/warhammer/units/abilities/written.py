@@ -27,7 +27,7 @@ class Written(NamedTuple):
 def written_rules() -> Mapping[str, Written]:
     """By fingerprint."""
     table = tomllib.loads(resources.files(__package__).joinpath("written.toml").read_text("utf-8"))
-    rules = {}
+    rules: dict[str, Written] = {}
     for entry in table["rule"]:
         shared = entry.get("if", [])
         effects = tuple(each for row in entry["effects"] for each in _effects(row, shared))
