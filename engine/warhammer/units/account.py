@@ -9,7 +9,7 @@ from engine.warhammer.profiles import Ability, Weapon
 from engine.warhammer.units.defending import protects
 from engine.warhammer.units.effects import Bearing, Check, Effect, Side, Source, write_effects
 from engine.warhammer.units.engagement import Engagement, Volley
-from engine.warhammer.units.keywords import name_holds
+from engine.warhammer.units.keywords import is_weapon_named
 from engine.warhammer.units.library import Pick
 from engine.warhammer.units.rulebook import AS_TYPED, HeldRule, outside_rules, own_rules
 from engine.warhammer.units.rulings import Ruling, Standpoint, is_weapon_ability
@@ -216,4 +216,4 @@ def _names_no_weapon(held: HeldRule, members: Sequence[Pick]) -> bool:
     carried = (gear for each in loadouts for models in each.models for gear in models.wargear)
     names = {mode.name for gear in carried for mode in gear.modes}
     names.update(mode.name for mode in unit.other_weapons)
-    return not all(any(name_holds(name, words) for name in names) for words in wanted)
+    return not all(any(is_weapon_named(name, words) for name in names) for words in wanted)

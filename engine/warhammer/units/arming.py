@@ -71,6 +71,13 @@ class Aim:
                 choices.append((*weapons[:at], one, *rest, *weapons[at + 1 :]))
         return self._best(choices) if choices else weapons
 
+    def best_few(
+        self, weapons: tuple[Weapon, ...], ruling: Ruling, most: int
+    ) -> tuple[Weapon, ...]:
+        """The weapons, with only so many of those that the ruling is about."""
+        rivals = sorted(filter(ruling.fits, weapons), key=lambda each: -self.damage((each,)))
+        return tuple(weapon for weapon in weapons if weapon not in rivals[most:])
+
     def _used(self, held: list[list[Weapon]], big: bool) -> Sequence[Weapon]:
         """What some alike models attack with, given the modes of each weapon that they hold."""
         if self.phase == "melee":

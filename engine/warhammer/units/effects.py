@@ -73,13 +73,21 @@ class Condition(NamedTuple):
 class Adjustment(NamedTuple):
     """A change that no modifier expresses, since it depends on the models."""
 
-    kind: Literal["add wounds", "set wounds", "halve attacks", "for each model", "until it fails"]
+    kind: Literal[
+        "add wounds",
+        "set wounds",
+        "halve attacks",
+        "for each model",
+        "until it fails",
+        "best weapons",
+    ]
     amount: int = 0
 
     def __str__(self) -> str:
         written = {
             "add wounds": f"{self.amount:+} W",
             "set wounds": f"W{self.amount}",
+            "best weapons": f"the best {self.amount} of those weapons",
             "until it fails": "its invulnerable save ends when it fails",
         }
         return written.get(self.kind, self.kind)

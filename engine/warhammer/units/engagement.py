@@ -155,8 +155,10 @@ def _volley(standpoint: Standpoint, aim: Aim, abilities: bool) -> Volley:
     squad, rulings = standpoint.squad, _counting(standpoint, abilities)
     by_member = {member: aim.weapons(squad, member, rulings) for member in squad.members}
     for ruling in rulings:
+        bearer, adjustment = ruling.ranks[0].member, ruling.effect.adjustment
+        if adjustment and adjustment.kind == "best weapons":
+            by_member[bearer] = aim.best_few(by_member[bearer], ruling, adjustment.amount)
         if ruling.is_for_one_weapon:
-            bearer = ruling.ranks[0].member
             by_member[bearer] = aim.best_given(by_member[bearer], ruling)
         once = tuple(_for_models(a, ruling) for a in ruling.effect.modifiers if happens_once(a))
         armed = [rank.member for rank in ruling.ranks if by_member[rank.member]] if once else []

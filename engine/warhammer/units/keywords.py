@@ -70,6 +70,14 @@ def name_holds(name: str, wanted: str) -> bool:
     return any(_holds(_words(name), _words(phrase)) for phrase in wanted.split("/"))
 
 
+def is_weapon_named(name: str, wanted: str) -> bool:
+    """As `name_holds`, and also if it is one of several that `and` joins."""
+    lists = [phrase for phrase in wanted.split("/") if " and " in phrase]
+    return name_holds(name, wanted) or any(
+        name_holds(each, name.partition(" - ")[0]) for each in lists
+    )
+
+
 def unit_keywords(unit: Unit) -> tuple[str, ...]:
     """Its keywords, with Character wherever its role or an Epic Hero implies it."""
     implied = not _CHARACTER_ROLES.isdisjoint(map(fold, (unit.role, *unit.keywords)))

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from engine.common.folding import fold
 from engine.warhammer.profiles import Phase, Rule, Target, Weapon
 from engine.warhammer.units.effects import Check, Condition, Effect, Reach, Side
-from engine.warhammer.units.keywords import CORE, Keywords, is_a_state, name_holds, vocabulary
+from engine.warhammer.units.keywords import (
+    CORE,
+    Keywords,
+    is_a_state,
+    is_weapon_named,
+    name_holds,
+    vocabulary,
+)
 from engine.warhammer.units.rulebook import HeldRule
 from engine.warhammer.units.squads import Rank, Squad
 
@@ -234,4 +241,4 @@ def _is_weapon(weapon: Weapon, words: str) -> bool:
         rules.add("pistol")
     if is_weapon_ability(words):
         return not rules.isdisjoint(words.split("/"))
-    return not rules.isdisjoint(words.split("/")) or name_holds(weapon.name, words)
+    return not rules.isdisjoint(words.split("/")) or is_weapon_named(weapon.name, words)

@@ -96,10 +96,12 @@ class _Names:
             for squad in self._squads:
                 yield from rules(squad, self._abilities)
 
-    def own_switches(self) -> Iterator[str]:
+    def hints(self) -> Iterator[str]:
+        """What each squad has, and from where: another library's may have other rules."""
         for squad in self._squads:
-            for held in own_rules(squad, self._abilities):
-                yield from held.switches_of(self.side)
+            rules = own_rules(squad, self._abilities)
+            own = series(name for held in rules for name in held.switches_of(self.side))
+            yield f"{squad.name} from {squad.place} has {own or 'no switch of its own'}."
 
     def switches_for(self, name: str) -> list[str]:
         held = self.index.entries[name]
@@ -146,9 +148,9 @@ def _next_rule(items: list[str], sides: Sequence[_Names]) -> tuple[int, tuple[_N
     for names in sides:
         if names.index.nearest(items[0], slips_only=True):
             raise names.index.unknown(items[0]) from mistake
-    own = [name for names in sides for name in names.own_switches()]
-    if own and not mistake.correction and len(items) == 1:
-        raise InputError(f"{mistake} These units have {series(own, most=8)}.")
+    hints = [hint for names in sides for hint in names.hints()]
+    if hints and not mistake.correction and len(items) == 1:
+        raise InputError(" ".join([str(mistake), *hints[:2]]))
     return 1, None
 
 

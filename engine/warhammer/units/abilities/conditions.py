@@ -289,7 +289,8 @@ def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase (?:and|or))(?P<whose>your opponent's"
+    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase (?:and|or))(?P<whose>your"
+    r" opponent's"
     r"|your|the|each|any|a|either"
     r" player's|each of your)"
     r" (?:(?P<step>command|movement|shooting|charge|fight) )?phases?",
@@ -357,7 +358,10 @@ def _affected(scope: Scope, found: re.Match[str]) -> None:
     scope.topic = scope.bring_up(scope.party(found["who"], "friendly"))
 
 
-@CONDITIONS(rf"\(excluding (?:attacks that target )?(?:<kind>|(?:@ that can (?=fly))?(?P<name>{KEYWORDS}))\)")
+@CONDITIONS(
+    rf"\(excluding (?:attacks that target )?(?:<kind>|(?:@ that can (?=fly))?"
+    rf"(?P<name>{KEYWORDS}))\)"
+)
 def _but_not_those(scope: Scope, found: re.Match[str]) -> None:
     """… a unit that is at its Starting Strength (excluding Monsters and Vehicles)"""
     subject = scope.current()
@@ -387,7 +391,8 @@ def _faction(_scope: Scope, _: re.Match[str]) -> None:
 
 
 @LAST_RESORT(
-    rf"(?P<opening>{_IF}|unless|each time|after|just after|the first time) {_REST}(?=,(?! or)|[.:;|¶]|$|"
+    rf"(?P<opening>{_IF}|unless|each time|after|just after|the first time) {_REST}(?=,(?! or)|[.:;"
+    rf"|¶]|$|"
     rf" instead| as well)",
     rf"(?P<opening>that is|that are|that was|that has|which is|that|within|wholly within|in range"
     rf" of) {_REST}{_CLAUSE_ENDS}",

@@ -38,6 +38,8 @@ _STAT_LIST = (
 _SHORT_LIST = rf"(?P<stats>(?:{'|'.join(_SHORT)})(?:{_AND}(?:{'|'.join(_SHORT)}))*)\b(?! [+\d@#])"
 _OWNER = r"(?:the |(?P<owner>[@#]\d+)'s |(?P<its>its) |their )?"
 _OF = r"(?: of (?P<of>[@#]\d+))?"
+# “Add 2 to the Attacks characteristic and add 1 to the Damage characteristic of its weapons”
+_SHARED_OWNER = re.compile(r" and (?:add|subtract) [^,.@#]* of ([@#]\d+)")
 _ROLL = r"(?:hit|wound)"
 _ROLLS = rf"(?:the |#\d+'s |its )?(?P<rolls>{_ROLL}(?: rolls?)?(?:{_AND}(?:the )?{_ROLL})?) rolls?"
 _CAN = r"(?:you can |can )?"
@@ -49,6 +51,9 @@ def _about(scope: Scope, found: re.Match[str]) -> None:
     """Turn to whatever owns the characteristic, if the phrase says."""
     parts = found.groupdict()
     token = parts.get("of") or parts.get("owner") or parts.get("its")
+    if not token and (shared := _SHARED_OWNER.match(found.string, found.end())):
+        token = shared[1]
+    still_open, qualified = scope.open, scope.qualified
     if token and token.startswith("#"):
         if scope.tokens.arms(token).holder or scope.subject is None:
             turn_to(scope, scope.arms(token))
@@ -56,6 +61,8 @@ def _about(scope: Scope, found: re.Match[str]) -> None:
             scope.arms(token)
     elif token and not (token == "its" and scope.subject and scope.subject.by):
         about_models(scope, token)
+    if not qualified:  # words that trail a run of effects are for all of them
+        scope.open = still_open
 
 
 def _stats(found: re.Match[str]) -> list[tuple[str, str]]:
@@ -217,7 +224,8 @@ def _weapon_abilities(scope: Scope, found: re.Match[str]) -> None:
 
 
 @GAINS(
-    r"(?:the )?(?P<name>lethal hits|devastating wounds|ignores cover|precision|lance|sustained"
+    r"(?:the )?(?P<name>twin-linked|lethal hits|devastating wounds|ignores cover|precision|lance"
+    r"|sustained"
     r" hits \d)(?: ability)?"
 )
 def _unbracketed(scope: Scope, found: re.Match[str]) -> None:
@@ -236,6 +244,10 @@ _UNMODIFIED = r"(?:an? )?(?:successful )?unmodified (?:successful )?"
     rf"(?P<on>\d)\+",
 )
 def _critical(scope: Scope, found: re.Match[str]) -> None:
+    if (
+        found["roll"] == "wound" and "successful" in found[0]
+    ):  # ours would succeed by being critical
+        raise UnreadError
     scope.give(f"critical {found['roll']}s on {found['on']}+")
 
 

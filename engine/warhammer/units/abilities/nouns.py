@@ -87,6 +87,11 @@ def alternatives(keywords: str) -> str:
     )
 
 
+def weapon_names(names: str) -> str:
+    """As `alternatives`, but an `and` stays, since it may be part of a name."""
+    return "/".join(re.split(r" ?/ ?|,? or (?:an? )?|, ", names.strip("[]")))
+
+
 class Tokens:
     """A rule's text with its noun phrases taken out."""
 
@@ -150,6 +155,8 @@ class Tokens:
         part, whole = self.models(found["part"]), self.models(found["whole"])
         if part.head != "model" or (whole.head != "unit" and whole is not IT):
             return found[0]
+        if whole.det != "some" and whole.excluded:  # “models in this unit (excluding Characters)”
+            part, whole = replace(part, excluded=whole.excluded), replace(whole, excluded="")
         return self._token(replace(part, words=self.spelled(found[0]), within=whole))
 
     def _equipped(self, found: re.Match[str]) -> str:
@@ -160,11 +167,14 @@ class Tokens:
         """This unit's ranged attacks, or its heavy bolter"""
         if not (found["phase"] or found["name"] or found["head"]):
             return found[0]
-        name = alternatives((found["name"] or "").strip("[]"))
+        name = weapon_names(found["name"] or "")
         if not found["head"] and re.search(_NO_WEAPON, name):
             return found[0]
         holder, phase = self.models(found["holder"]), _PHASES.get(found["phase"] or "")
-        excluded = alternatives((found["excluded"] or "").strip("[]"))
+        # An exception after the holders may be for their weapons.
+        excluded = weapon_names(found["excluded"] or "") or (
+            holder.excluded if holder.within else ""
+        )
         return self._token(Arms(self.spelled(found[0]), holder, phase, name, excluded))
 
     def _spoken_of(self, found: re.Match[str]) -> str:
@@ -198,7 +208,8 @@ def _pattern(name: str) -> re.Pattern[str]:
             "part of": r"(?P<whole>@\d+)'s (?P<part>@\d+)",
             "within": r"(?P<part>@\d+) (?:in|from|attached to) (?P<whole>@\d+|it\b)",
             "equipped": (
-                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to|in)|made by) "
+                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to|in)|made by|"
+                rf"(?<=weapons )in) "
                 rf"(?P<holder>@\d+)"
             ),
             "owned": (

@@ -1,11 +1,12 @@
 """A stored rule as a `UnitRule`: written out, read by the grammar, or else named as unread."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from engine.warhammer.modifiers.row import Value
-from engine.warhammer.profiles import Ability, Rule
+from engine.warhammer.profiles import Ability, Roll, Rule
 from engine.warhammer.units.abilities.reader import read_effects
 from engine.warhammer.units.abilities.scope import UnreadError
 from engine.warhammer.units.abilities.text import bearings, fingerprint, normalised
@@ -68,20 +69,31 @@ def _is_in_the_stats(name: str, text: str) -> bool:
 def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
     """The effects, waiting on the player if they are a choice, and less what the stats show."""
     kept = []
-    for stated in effects:
-        effect = stated
-        if prose.in_profiles and not _waits(effect):
-            modifiers = tuple(each for each in effect.modifiers if not _is_printed(each))
-            printed = effect.adjustment and effect.adjustment.kind == "add wounds"
-            effect = replace(
-                effect, modifiers=modifiers, adjustment=None if printed else effect.adjustment
-            )
-        if choice := effect.option or ("it" if prose.choice_of else ""):
-            chosen = Condition(Check.ASK, f"you choose {choice}")
-            effect = replace(effect, conditions=(*effect.conditions, chosen))
+    for effect in _beyond_the_stats(effects) if prose.in_profiles else effects:
+        choice = effect.option or ("it" if prose.choice_of else "")
+        chosen = (Condition(Check.ASK, f"you choose {choice}"),) if choice else ()
         if effect.modifiers or effect.adjustment:
-            kept.append(effect)
+            kept.append(replace(effect, conditions=effect.conditions + chosen))
     return tuple(kept)
+
+
+def _beyond_the_stats(effects: tuple[Effect, ...]) -> Iterator[Effect]:
+    """With +1 S in the stats already, “+2 S instead” is one more."""
+    printed: dict[Rule, int] = {}
+    for effect in effects:
+        if not _waits(effect):
+            printed |= {a.rule: a.value.plus for a in effect.modifiers if _is_printed(a)}
+            left = tuple(each for each in effect.modifiers if not _is_printed(each))
+            wounds = effect.adjustment and effect.adjustment.kind == "add wounds"
+            yield replace(effect, modifiers=left, adjustment=None if wounds else effect.adjustment)
+        elif effect.replaces:
+            rest = (
+                replace(a, value=Roll(a.value.plus - printed[a.rule])) if a.rule in printed else a
+                for a in effect.modifiers
+            )
+            yield replace(effect, modifiers=tuple(rest))
+        else:
+            yield effect
 
 
 def _waits(effect: Effect) -> bool:

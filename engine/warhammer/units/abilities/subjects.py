@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from engine.warhammer.profiles import Phase
-from engine.warhammer.units.abilities.nouns import KEYWORDS, alternatives
+from engine.warhammer.units.abilities.nouns import KEYWORDS, alternatives, weapon_names
 from engine.warhammer.units.abilities.phrases import Phrases
 from engine.warhammer.units.abilities.scope import Party, Scope, Subject, UnreadError
 from engine.warhammer.units.effects import Check, Condition, Reach
@@ -120,7 +120,7 @@ def _with_weapon(scope: Scope, found: re.Match[str]) -> None:
     if "phase" in parts:
         scope.test(phase=phase_of(found))
     elif "name" in parts:
-        scope.narrow(Condition(Check.WEAPON, alternatives(found["name"].strip("[]"))))
+        scope.narrow(Condition(Check.WEAPON, weapon_names(found["name"])))
     else:
         named = scope.arms(found["arms"])
         scope.test(phase=named.phase)
@@ -224,9 +224,11 @@ def _psychic(scope: Scope) -> None:
         scope.test("if psychic")
 
 
-def _unsaid_attacker(scope: Scope, found: re.Match[str]) -> Literal["enemy", ""]:
+def _unsaid_attacker(scope: Scope, found: re.Match[str]) -> Literal["friendly", "enemy", ""]:
     """`A model` alone is the enemy's, if its attack targets one of ours."""
-    aimed = re.match(r" (?:that targets|against) (@\d+)", found.string[found.end() :])
+    if found.groupdict().get("which"):
+        return "friendly"
+    aimed = re.match(r" (?:that targets|against) (@\d+)(?![\d'])", found.string[found.end() :])
     return (
         "enemy"
         if aimed and scope.tokens.models(aimed[1]).words.startswith(("this", "the bearer"))

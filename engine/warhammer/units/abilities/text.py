@@ -22,6 +22,7 @@ _SPELLINGS = {
     "1 or more": "one or more",
     "abilties": "abilities",
     "allocated the": "allocated to the",
+    "armour penetration of": "armour penetration characteristic of",
     "armor": "armour",
     "battle shocked": "battle-shocked",
     "bearer make": "bearer makes",
@@ -32,6 +33,7 @@ _SPELLINGS = {
     "friending": "friendly",
     "half strength": "half-strength",
     "insv": "invulnerable save",
+    "legions daemonica": "legiones daemonica",
     "mdel": "model",
     "model make": "model makes",
     "model's in": "models in",
@@ -66,6 +68,9 @@ _ATTACK_WORDS = re.compile(
     | [+-]\d\ (?:to\ )?(?:s|a|ap|d|bs|ws)\b | \bthe\ a\ of\b
     | number\ of\ attacks | scores?\ (?:a\ )?hit
     | \b(?:lethal|sustained)\ hits | devastating\ wounds | ignores\ cover | additional\ attacks
+    | armour\ penetration | twin-linked | (?:precision|lance)\ ability | half\ range
+    | how\ many\ attacks | weapons\ gain | is\ equipped\ with\ the | for\ the\ target\ unit
+    | that\ attack\ suffers | select\ one\ of\ the\ [a-z' ]+\ weapons
     | cannot\ make\ attacks\ with | (?:shoot|fight)s?\ (?:again|one\ additional|a\ second)
     """,
     re.VERBOSE,

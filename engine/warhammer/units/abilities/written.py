@@ -11,7 +11,7 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from engine.warhammer.notation.abilities import parse_modifiers
-from engine.warhammer.units.effects import Check, Condition, Effect, Reach, Side
+from engine.warhammer.units.effects import Adjustment, Check, Condition, Effect, Reach, Side
 
 _SIDES: dict[str, Side] = {"attack": "attacker", "defence": "defender"}
 
@@ -54,3 +54,5 @@ def _effects(row: Mapping[str, Any], shared: list[str]) -> Iterator[Effect]:
     for key, side in _SIDES.items():
         if key in row:
             yield Effect(side, reach, parse_modifiers(row[key]), conditions, None, option, replaces)
+    if "best" in row:
+        yield Effect("attacker", reach, (), conditions, Adjustment("best weapons", row["best"]))

@@ -5,7 +5,11 @@ from dataclasses import replace
 import pytest
 
 from engine import InputError
-from engine.warhammer import Armoury, Context, answer_attack, answer_compare, expected_damage
+from engine.warhammer import Armoury, Context, Rule, answer_attack, answer_compare, expected_damage
+from engine.warhammer.units.abilities import rules
+from engine.warhammer.units.abilities.text import fingerprint
+from engine.warhammer.units.abilities.written import Written
+from engine.warhammer.units.effects import Adjustment, Check, Condition, Effect, Reach
 from engine.warhammer.units.engagement import as_target, engage
 from engine.warhammer.units.library import ListEntry, Muster
 from tests.engine.warhammer.units.marches import (
@@ -33,8 +37,8 @@ def same(answer, weapons, target, modifiers=""):
     return answer.exact.total.wounds.mean == pytest.approx(typed, abs=1e-12)
 
 
-def names(rules):
-    return [each.name for each in rules]
+def names(named):
+    return [each.name for each in named]
 
 
 def test_a_condition_that_the_question_settles_needs_no_switch():
@@ -141,16 +145,20 @@ def test_an_enhancement_counts_for_its_bearer():
 def test_a_later_step_replaces_an_earlier_one():
     text = (
         "This unit’s attacks have +1 S. If this unit is below its Starting Strength, "
-        "this unit’s attacks have +4 S instead."
+        "add 4 to the Strength characteristic and add 2 to the Damage characteristic of this "
+        "unit’s weapons instead."
     )
     library = with_rule(RANGERS, text)
     assert same(ask("5 Rangers", "tank", library=library), f"5x {CARBINES}", "tank", "+1 S, rr1s")
     assert same(
-        ask("4 Rangers", "gravis", library=library), f"4x {CARBINES}", "gravis", "+4 S, rr1s"
+        ask("4 Rangers", "gravis", library=library),
+        f"4x {CARBINES}",
+        "gravis",
+        "+4 S, +2 damage, rr1s",
     )
     # Five may be what is left of ten.
     vouched = ask("5 Rangers", "gravis", "Extra", library=library)
-    assert same(vouched, f"5x {CARBINES}", "gravis", "+4 S, rr1s")
+    assert same(vouched, f"5x {CARBINES}", "gravis", "+4 S, +2 damage, rr1s")
 
 
 def test_a_word_that_is_no_keyword_is_left_to_the_player():
@@ -220,3 +228,26 @@ def test_an_old_library_answers_as_it_did_and_says_what_it_lacks():
     assert same(answer, f"5x {CARBINES}", "T9 Sv3+ W12")
     assert answer.account.outdated == ("Marches",)
     assert {"Old Grudge", "Iron Sides"} <= set(names(answer.account.not_counted))
+
+
+def test_a_rule_that_allows_only_some_weapons_keeps_the_best(monkeypatch):
+    text = "It must choose: either of its guns, but it cannot make attacks with both."
+    only = Adjustment("best weapons", 1)
+    effect = Effect("attacker", Reach.UNIT, (), (Condition(Check.WEAPON, "mortar/swivel"),), only)
+    entry = Written("One gun", (effect,), one_option=False, left_out=())
+    monkeypatch.setattr(rules, "written_rules", lambda: {fingerprint(text): entry})
+    answer = ask("War Wagon", "marines", library=with_rule(WAGON, text))
+    assert [weapon.name for weapon in answer.exact.weapons] == ["Mortar"]
+
+
+def test_an_exception_is_for_the_models_or_weapons_that_it_names():
+    def lethal(text):
+        answer = ask("Rangers + Reeve", "tank", "Extra", with_rule(RANGERS, text), phase="melee")
+        return [weapon.name for weapon in answer.exact.weapons if weapon.has(Rule.LETHAL_HITS)]
+
+    having = (
+        "weapons equipped by models in this unit (excluding {}) have the [LETHAL HITS] ability."
+    )
+    assert lethal(having.format("CHARACTERS")) == ["Pike"]
+    assert lethal(having.format("pikes")) == ["Sabre"]
+    assert lethal("This unit’s hook and pike and sabre have [LETHAL HITS].") == ["Pike", "Sabre"]

@@ -183,6 +183,8 @@ def test_a_row_of_a_table_waits_to_be_chosen():
 def test_what_the_stored_stats_show_already_does_not_count_twice():
     text = "The bearer’s weapons have +3 S and [LANCE], and the bearer has +1 W."
     assert reading(text, in_profiles=True) == ["attacker bearer: Lance"]
+    text += " While the bearer is hidden, the bearer’s weapons have +5 S instead."
+    assert reading(text, in_profiles=True)[1] == "attacker bearer: +2 S | ?"
 
 
 OPENINGS = (

@@ -28,4 +28,4 @@ def test_a_written_rule_counts_until_its_text_changes(monkeypatch):
 def test_each_written_effect_helps_the_side_that_it_is_written_for():
     for rule in written_rules().values():
         for effect in rule.effects:
-            assert {each.side for each in effect.modifiers} == {effect.side}, rule.name
+            assert all(each.side == effect.side for each in effect.modifiers), rule.name
