@@ -432,7 +432,10 @@ def _limit_on_use(scope: Scope, _: re.Match[str]) -> None:
 
 @GAINS(r"instead")
 def _instead(scope: Scope, _: re.Match[str]) -> None:
-    if not scope.open:
+    earlier = {draft.modifier for draft in scope.drafts if draft not in scope.open}
+    if all(
+        draft.modifier in earlier for draft in scope.open
+    ):  # then it is a condition that changes
         raise UnreadError
     for draft in scope.open:
         draft.replaces = True

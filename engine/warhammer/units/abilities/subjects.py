@@ -107,6 +107,16 @@ def _aimed_at(scope: Scope, found: re.Match[str]) -> None:
         scope.enemy = at
 
 
+@SUBJECTS(rf"that targets an? (?P<name>{KEYWORDS})(?=,)")
+def _aimed_at_kind(scope: Scope, found: re.Match[str]) -> None:
+    """… that targets a Monster or Vehicle, with no “unit” after it"""
+    subject = scope.current()
+    if scope.trailing or not (subject.by and subject.by.reach):
+        raise UnreadError
+    scope.enemy = scope.that = Party(None, (Condition(Check.ENEMY, alternatives(found["name"])),))
+    scope.subject = subject._replace(at=scope.enemy)
+
+
 @SUBJECTS(
     r"(?:made )?(?:with|using) {arms}",
     rf"(?:made )?with (?:an?|the) (?P<name>{KEYWORDS}|\[[a-z -]+\])(?: weapon)?",
