@@ -17,7 +17,7 @@ from engine.warhammer.profiles import Phase, Target, Weapon
 from engine.warhammer.units.account import Account, account_of
 from engine.warhammer.units.arming import phases_armed
 from engine.warhammer.units.engagement import Engagement, engage
-from engine.warhammer.units.mentions import has_stats
+from engine.warhammer.units.references import has_stats
 from engine.warhammer.units.resolving import Armoury, edition_of
 from engine.warhammer.units.squads import Squad
 from engine.warhammer.units.switches import Stated, read_stated

@@ -45,7 +45,7 @@ from engine.warhammer.units.library import (
     Prose,
     Unit,
 )
-from engine.warhammer.units.naming import name_key
+from engine.warhammer.units.naming import unit_key
 
 _UNOFFICIAL = re.compile(r"\[(Legends|Crucible)\]", re.IGNORECASE)
 _ALLIES = {"Library - Titans", "Unaligned Forces"}
@@ -240,7 +240,7 @@ def _detachments(
 ) -> tuple[Detachment, ...]:
     """The detachments, whose enhancements name only units that there are and that may bear them."""
     barred = {u.name for u in units if u.has("Epic Hero") or bars_enhancements(u.rules)}
-    names = {name_key(unit.name): unit.name for unit in units}
+    names = {unit_key(unit.name): unit.name for unit in units}
     return tuple(
         replace(
             detachment,
@@ -250,7 +250,7 @@ def _detachments(
                     bearers=tuple(
                         name for name in each.bearers if each.compulsory or name not in barred
                     ),
-                    bodyguards=tuple(filter(None, map(names.get, map(name_key, each.bodyguards)))),
+                    bodyguards=tuple(filter(None, map(names.get, map(unit_key, each.bodyguards)))),
                 )
                 for each in detachment.enhancements
             ),
@@ -265,10 +265,10 @@ def _army_rules(
     """Those that the catalogue states or its units cite, and the tables that go with them."""
     cited = [rule for unit in units for rule in unit.rules if rule.kind == "army"]
     stated = [*prose.stated_rules(printing.alone(Entry(index, catalogue), ()), "army")]
-    names = {name_key(rule.name): rule.name for rule in (*stated, *cited)}
+    names = {unit_key(rule.name): rule.name for rule in (*stated, *cited)}
     for root in roots:
         if root.kind == "upgrade" and _is_setting(root) and not root.hidden:
-            if rule := names.get(name_key(re.split(" Reference| - ", root.name)[0])):
+            if rule := names.get(unit_key(re.split(" Reference| - ", root.name)[0])):
                 rows = (
                     row
                     for e in _visible(root)

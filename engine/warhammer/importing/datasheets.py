@@ -25,7 +25,7 @@ from engine.warhammer.units.library import (
     Wargear,
     weapon_name,
 )
-from engine.warhammer.units.naming import name_key
+from engine.warhammer.units.naming import unit_key
 
 _HUNTER = re.compile(r"\s?\((Hunter: [^()]+)\)", re.IGNORECASE)
 _ROLL = re.compile(r"([2-6])\+")
@@ -149,12 +149,12 @@ def unit_of(tree: Selection, categories: Sequence[str], loadouts: Iterable[Loado
 
 def link_bodyguards(units: Sequence[Unit]) -> tuple[Unit, ...]:
     """The units, each with just those of its `bodyguards` that are among them."""
-    names = {name_key(unit.name): unit.name for unit in units}
+    names = {unit_key(unit.name): unit.name for unit in units}
     keywords = [(unit.name, {fold(keyword) for keyword in unit.keywords}) for unit in units]
 
     def named(line: str) -> list[str]:
-        if name_key(line) in names:
-            return [names[name_key(line)]]
+        if unit_key(line) in names:
+            return [names[unit_key(line)]]
         words = set(fold(line).split())  # some join any "Imperium Battleline Infantry"
         return [name for name, held in keywords if words <= held] if "battleline" in words else []
 

@@ -9,7 +9,7 @@ from engine.warhammer.importing import battlescribe, printing, prose
 from engine.warhammer.importing.entries import ARMY_SCOPES, Entry
 from engine.warhammer.importing.manual import Manual
 from engine.warhammer.units.library import Detachment, Enhancement, Prose
-from engine.warhammer.units.naming import name_key
+from engine.warhammer.units.naming import unit_key
 
 HEADING = re.compile(r"Detachments?( Choice)?", re.IGNORECASE)
 _BARRED = re.compile(r"cannot be given (an )?enhancement", re.IGNORECASE)
@@ -106,7 +106,7 @@ def _enhancements(
     found: dict[Entry, dict[str, tuple[Entry, list[str]]]] = {entry: {} for entry in detachments}
     for name, unit in units.items():
         for entry, detachment in _unit_offers(unit, detachments):
-            found[detachment].setdefault(name_key(entry.name), (entry, []))[1].append(name)
+            found[detachment].setdefault(unit_key(entry.name), (entry, []))[1].append(name)
     return {
         detachment: [
             replace(_enhancement(entry, detachment), bearers=tuple(dict.fromkeys(bearers)))

@@ -11,7 +11,7 @@ from engine import InputError
 from engine.common import files
 from engine.common.folding import fold
 from engine.warhammer.units.library import MAX_PRICES, Attachment, Enhancement
-from engine.warhammer.units.naming import name_key
+from engine.warhammer.units.naming import unit_key
 
 MAX_BYTES = 500_000  # ten times the largest real one
 _MAX_DEPTH = 20
@@ -44,7 +44,7 @@ class Listing:
         return min((fit for fit in fits if fit[0] >= models), default=(0, 0, None))[2]
 
     def price_of(self, item: str) -> int:
-        return self.wargear.get(name_key(item), 0)
+        return self.wargear.get(unit_key(item), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +63,11 @@ class DetachmentListing:
 @dataclass(frozen=True, slots=True)
 class Manual:
     version: str
-    listings: Mapping[str, Listing]  # by `name_key`
+    listings: Mapping[str, Listing]  # by `unit_key`
     detachments: Mapping[str, DetachmentListing]
 
     def find(self, name: str) -> Listing | None:
-        return self.listings.get(name_key(name)) or self.listings.get(name_key(f"Chaos {name}"))
+        return self.listings.get(unit_key(name)) or self.listings.get(unit_key(f"Chaos {name}"))
 
     def detachment(self, name: str) -> DetachmentListing | None:
         return _nearest(name, self.detachments)
@@ -91,7 +91,7 @@ def read_manual(data: bytes) -> Manual:
     document = _load(files.decode(data))
     listings: dict[str, Listing] = {}
     for unit in _rows(document, "units"):  # a second entry of one name is its price as an ally
-        listings.setdefault(name_key(_text(unit, "name")), _listing(unit))
+        listings.setdefault(unit_key(_text(unit, "name")), _listing(unit))
     if not listings:
         raise DamagedManualError
     detachments = {_text(d, "name"): _detachment(d) for d in _rows(document, "detachments")}
@@ -163,7 +163,7 @@ def _listing(unit: _Row) -> Listing:
     roles: dict[str, Attachment] = {"leader": "leader", "support": "support"}
     return Listing(
         sizes,
-        {name_key(name): _whole(row, "points") for name, row in extras if name},
+        {unit_key(name): _whole(row, "points") for name, row in extras if name},
         roles.get(_text(unit, "role")),
         tuple(_list(unit, "attachTo", str)),
     )

@@ -12,7 +12,7 @@ from engine.warhammer.importing.battlescribe import Node, items
 from engine.warhammer.importing.detachments import extras, mentioned, own_ids
 from engine.warhammer.importing.entries import ARMY_SCOPES, POINTS, Entry
 from engine.warhammer.units.library import ArmyLimit, Unit
-from engine.warhammer.units.naming import name_key
+from engine.warhammer.units.naming import unit_key
 
 # The ids of Incursion, Strike Force and Onslaught, in both editions.
 _BATTLE_SIZES = ("d62d-db22-4893-4bc0", "baf8-997f-e323-a090", "4204-82d0-908c-a62a")
@@ -149,8 +149,8 @@ def _warlord(unit: Unit, entry: Entry) -> Literal["may", "must", "never"]:
 
 
 def _with_keywords(keywords: Sequence[str], units: Sequence[Unit]) -> tuple[str, ...]:
-    wanted = set(map(name_key, keywords))
-    return tuple(u.name for u in units if wanted & set(map(name_key, (u.name, *u.keywords))))
+    wanted = set(map(unit_key, keywords))
+    return tuple(u.name for u in units if wanted & set(map(unit_key, (u.name, *u.keywords))))
 
 
 def _limits(holder: Entry, names: Sequence[str]) -> Iterator[ArmyLimit]:

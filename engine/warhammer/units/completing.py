@@ -11,7 +11,7 @@ from engine.warhammer.notation.targets import PRESETS
 from engine.warhammer.units.buffs import ability_names
 from engine.warhammer.units.directory import Directory
 from engine.warhammer.units.effects import SIDES
-from engine.warhammer.units.mentions import has_stats
+from engine.warhammer.units.references import has_stats
 from engine.warhammer.units.resolving import Armoury
 from engine.warhammer.units.rulebook import outside_rules, own_rules
 from engine.warhammer.units.wargear import wargear_names

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from engine.common.folding import fold, name_key
 from engine.common.names import NameIndex
 from engine.warhammer.units.library import Library, Profile, weapon_name
+from engine.warhammer.units.naming import unit_key
 
 # A library's terms are its units' names, and these marked facts.
 _WEAPON = "\tweapon "
@@ -32,10 +32,6 @@ def weapons_in(library: Library) -> Iterable[tuple[str, Profile]]:
         carried = (g for each in unit.loadouts for models in each.models for g in models.wargear)
         modes = (*(mode for gear in carried for mode in gear.modes), *unit.other_weapons)
         yield from ((unit.name, mode) for mode in dict.fromkeys(modes))
-
-
-def unit_key(name: str) -> str:
-    return name_key(fold(name).removesuffix(" legends"))
 
 
 class Directory:

@@ -17,7 +17,6 @@ from engine.warhammer.profiles import Note, Target, Weapon
 from engine.warhammer.units.directory import (
     Directory,
     library_terms,
-    unit_key,
     weapons_in,
 )
 from engine.warhammer.units.engagement import with_wounds_left
@@ -32,7 +31,8 @@ from engine.warhammer.units.library import (
     Wargear,
     weapon_name,
 )
-from engine.warhammer.units.mentions import Member, Mention, has_stats, read_mention
+from engine.warhammer.units.naming import unit_key
+from engine.warhammer.units.references import Member, Reference, has_stats, read_reference
 from engine.warhammer.units.sizing import field_unit
 from engine.warhammer.units.squads import Squad
 
@@ -61,8 +61,8 @@ class Armoury:
 
     def find(self, text: str) -> Squad | None:
         """The unit that `text` names, or None if it names none, as a stat line does."""
-        mention = read_mention(text, self.directory, edition=self.edition)
-        return self._squad(mention) if mention else None
+        reference = read_reference(text, self.directory, edition=self.edition)
+        return self._squad(reference) if reference else None
 
     def squad(self, text: str) -> Squad:
         if squad := self.find(text):
@@ -109,10 +109,10 @@ class Armoury:
             with suppress(InputError):  # a stratagem's name, such as grenades
                 parse_weapons(text)
                 return None
-        mention = read_mention(text, self.directory, weapons=True, edition=self.edition)
-        if mention is None:
+        reference = read_reference(text, self.directory, weapons=True, edition=self.edition)
+        if reference is None:
             return None
-        squad = self._weapons(mention) if mention.is_weapon else self._squad(mention)
+        squad = self._weapons(reference) if reference.is_weapon else self._squad(reference)
         if not squad.armed:
             raise InputError(f"The library {squad.place} has no weapons for {squad.name}.")
         return squad
@@ -140,19 +140,21 @@ class Armoury:
                 return index.unknown(name)
         return None
 
-    def _library(self, mention: Mention) -> Library:
-        if (library := self.libraries.get(mention.places[0])) is None:
-            raise InputError(f"Name fewer libraries at once: {mention.places[0]} is one too many.")
+    def _library(self, reference: Reference) -> Library:
+        if (library := self.libraries.get(reference.places[0])) is None:
+            raise InputError(
+                f"Name fewer libraries at once: {reference.places[0]} is one too many."
+            )
         return library
 
-    def _squad(self, mention: Mention) -> Squad:
-        library, place = self._library(mention), mention.places[0]
-        picks = [_pick(library, member) for member in mention.members]
-        squad = Squad(tuple(picks), library, place, extras=parse_modifiers(mention.extras))
-        for pick, member in zip(picks, mention.members, strict=True):
+    def _squad(self, reference: Reference) -> Squad:
+        library, place = self._library(reference), reference.places[0]
+        picks = [_pick(library, member) for member in reference.members]
+        squad = Squad(tuple(picks), library, place, extras=parse_modifiers(reference.extras))
+        for pick, member in zip(picks, reference.members, strict=True):
             if member.wounds_left is not None:
                 squad = with_wounds_left(squad, member.wounds_left, pick)
-        notes = [*_elsewhere(mention)]
+        notes = [*_elsewhere(reference)]
         if strangers := squad.strangers:
             notes.append(
                 f"I know of no rule that lets {series(each.unit.name for each in strangers)} join "
@@ -160,28 +162,28 @@ class Armoury:
             )
         return replace(squad, notes=tuple(notes))
 
-    def _weapons(self, mention: Mention) -> Squad:
+    def _weapons(self, reference: Reference) -> Squad:
         """So many of one weapon, as a unit with no rules: they may differ between datasheets."""
-        library, [member] = self._library(mention), mention.members
+        library, [member] = self._library(reference), reference.members
         by_unit: dict[str, list[Profile]] = {}
         for holder, mode in weapons_in(library):
             if unit_key(weapon_name(mode)) == unit_key(member.names[0]):
                 by_unit.setdefault(holder, []).append(mode)
         holders = [
-            u for u in by_unit if not mention.holder or unit_key(u) == unit_key(mention.holder)
+            u for u in by_unit if not reference.holder or unit_key(u) == unit_key(reference.holder)
         ]
         if not holders:
-            raise InputError(f"{mention.holder} has no {member.names[0]}.")
+            raise InputError(f"{reference.holder} has no {member.names[0]}.")
         kinds = Counter(tuple(by_unit[holder]) for holder in holders)
         modes = kinds.most_common(1)[0][0]
-        notes = [*_elsewhere(mention)]
+        notes = [*_elsewhere(reference)]
         if len(kinds) > 1:
             taken, other = (
                 next(unit for unit in holders if (tuple(by_unit[unit]) == modes) == same)
                 for same in (True, False)
             )
             sentence = f"This is the {member.names[0]} of {taken}. That of {other} differs."
-            notes.append(Note(sentence, mention.text, f"{mention.text} from {other}"))
+            notes.append(Note(sentence, reference.text, f"{reference.text} from {other}"))
         count = 1 if member.size is None else member.size
         if not 1 <= count <= MAX_MODELS:
             raise InputError(f"I take 1 to {counted(MAX_MODELS, 'weapon')} of one name.")
@@ -191,8 +193,8 @@ class Armoury:
         return Squad(
             (Pick(unit, unit.loadouts[0]),),
             Library((unit,), edition=library.edition),
-            mention.places[0],
-            extras=parse_modifiers(mention.extras),
+            reference.places[0],
+            extras=parse_modifiers(reference.extras),
             notes=tuple(notes),
         )
 
@@ -206,8 +208,8 @@ def libraries_meant(
         meant.update(directory.places.spellings(phrase))
         for weapons in (False, True):
             with suppress(InputError):  # the question itself will say what is wrong
-                if mention := read_mention(phrase, directory, weapons=weapons, edition=edition):
-                    meant.add(mention.places[0])
+                if reference := read_reference(phrase, directory, weapons=weapons, edition=edition):
+                    meant.add(reference.places[0])
     return [place for place in terms if place in meant]
 
 
@@ -240,12 +242,12 @@ def _bare(text: str) -> str:
     return re.sub(r"(?i)^\d+ ?[x×]? | (?:with|from) .*", "", " ".join(text.split()))
 
 
-def _elsewhere(mention: Mention) -> Iterator[str]:
-    first, *others = mention.places
+def _elsewhere(reference: Reference) -> Iterator[str]:
+    first, *others = reference.places
     if others:
-        name = " + ".join(member.names[0] for member in mention.members)
+        name = " + ".join(member.names[0] for member in reference.members)
         sentence = f"{name} is from {first}, and is in {series(others, most=3)} too."
-        yield Note(sentence, mention.text, f"{mention.text} from {others[0]}")
+        yield Note(sentence, reference.text, f"{reference.text} from {others[0]}")
 
 
 def _pick(library: Library, member: Member) -> Pick:

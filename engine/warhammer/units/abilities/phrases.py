@@ -9,6 +9,9 @@ from engine.warhammer.units.abilities.scope import Scope
 
 Action: TypeAlias = Callable[[Scope, re.Match[str]], None]
 
+AND = r"(?:,? and(?:/or)? |, | or |/)"
+CAN = r"(?:you can |can )?"
+
 
 class Phrases:
     """Patterns over a rule's tokens, each with what it does to the reader's scope.

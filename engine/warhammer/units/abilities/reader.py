@@ -1,4 +1,10 @@
-"""Reads a rule from the left, a phrase at a time. A word that fits none leaves it unread."""
+"""Reads a rule from the left, a phrase at a time. A word that fits none leaves it unread.
+
+While this model is leading a unit,    a condition; “that unit” will mean the one that it leads
+each time a model in that unit makes a melee attack,            the subject: those attacks
+add 1 to the Hit roll                                           an effect: +1 to hit in melee
+if the target is a Monster.                                     a condition on that effect
+"""
 
 import re
 from dataclasses import replace
@@ -6,14 +12,24 @@ from itertools import groupby
 
 from engine import InputError
 from engine.warhammer.notation.abilities import parse_modifiers
-from engine.warhammer.units.abilities.conditions import CONDITIONS, LAST_RESORT
-from engine.warhammer.units.abilities.gains import GAINS
+from engine.warhammer.units.abilities.asides import ASIDES
+from engine.warhammer.units.abilities.characteristics import CHARACTERISTICS
+from engine.warhammer.units.abilities.conditions import CONDITIONS
+from engine.warhammer.units.abilities.defences import DEFENCES
+from engine.warhammer.units.abilities.mortal_wounds import MORTAL_WOUNDS
 from engine.warhammer.units.abilities.nouns import Tokens
+from engine.warhammer.units.abilities.occasions import LAST_RESORT, OCCASIONS
+from engine.warhammer.units.abilities.rolls import ROLLS
 from engine.warhammer.units.abilities.scope import Draft, Scope, Timing, UnreadError, one_phase
 from engine.warhammer.units.abilities.subjects import SUBJECTS
 from engine.warhammer.units.abilities.text import ITEM, PARAGRAPH, normalised
 from engine.warhammer.units.effects import Check, Condition, Effect
 
+# In the order that they are tried.
+_TABLES = (
+    *(CHARACTERISTICS, ROLLS, DEFENCES, MORTAL_WOUNDS, ASIDES),
+    *(CONDITIONS, OCCASIONS, SUBJECTS, LAST_RESORT),
+)
 # Who may take an enhancement is settled when the list is made.
 _ONLY = re.compile(r"[^.:|¶]{0,160}? only(?: \(excluding[^()]*\))?\.(?: ¶)? ?")
 _JOINT = re.compile(rf" ?(?:(?P<mark>[,;.:(){ITEM}{PARAGRAPH}])|and\b|but\b|(?P<or>or:))")
@@ -67,7 +83,7 @@ class _Reader:
 
     def _phrase(self, at: int) -> int | None:
         """Apply the first phrase that fits here and makes sense, and give where it ends."""
-        for table in (GAINS, CONDITIONS, SUBJECTS, LAST_RESORT):
+        for table in _TABLES:
             for pattern, action in table.compiled:
                 if found := pattern.match(self.text, at):
                     attempt = self.scope.copy()

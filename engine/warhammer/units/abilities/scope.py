@@ -127,6 +127,10 @@ class Scope:
             self.open, self.owed = [], True
             self.subject = self.subject._replace(conditions=self.subject.conditions + conditions)
 
+    def pass_over(self) -> None:
+        """An effect that changes no odds. Any condition that trails it is its own."""
+        self.open, self.trailing, self.said_something, self.owed = [], True, True, False
+
     def inherit(self) -> None:
         conditions, timing = self.before
         self.frame = (*conditions, *self.frame)

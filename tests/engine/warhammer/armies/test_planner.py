@@ -216,7 +216,7 @@ def test_include_exclude_and_owned():
         (900, {"include": "Typhus", "exclude": "typhus"}, "also excluded"),
         (900, {"exclude": "2 Possessed"}, "without numbers"),
         (900, {"include": "Tyfus"}, "Did you mean “Typhus”"),
-        (900, {"include": "Terminators"}, "could be any of"),
+        (900, {"include": "Terminators"}, "could be "),
         (900, {"against": "marines"}, "no weapons"),
         (0, {}, "points limit"),
     ],

@@ -15,6 +15,7 @@ from engine.warhammer.notation.abilities import pattern
 from engine.warhammer.notation.lines import split_abilities
 from engine.warhammer.notation.targets import WOUNDS_LEFT, is_preset
 from engine.warhammer.units.directory import Directory
+from engine.warhammer.units.naming import without_loadouts
 
 MAX_LENGTH = 600
 _MOST_MEMBERS = 5
@@ -49,7 +50,7 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Reference:
     """A unit or a weapon, in the first of `places`. A weapon's `holder` is a unit that has it."""
 
     text: str
@@ -65,9 +66,9 @@ def has_stats(text: str) -> bool:
     return bool(pattern(_STATS).search(text))
 
 
-def read_mention(
+def read_reference(
     text: str, directory: Directory, *, weapons: bool = False, edition: int | None = None
-) -> Mention | None:
+) -> Reference | None:
     """None if the text names nothing imported. Libraries of `edition` come first."""
     text = " ".join(text.split())
     if not text or len(text) > MAX_LENGTH or not directory.units.entries:
@@ -95,7 +96,7 @@ def read_mention(
     if edition and not place:
         places = [each for each in places if scope.edition(each) == edition] or places
     members = tuple(_settled(member, index, places) for member in members)
-    return Mention(text, members, tuple(places), extras, index is not scope.units, holder)
+    return Reference(text, members, tuple(places), extras, index is not scope.units, holder)
 
 
 def _apart_from_place(text: str, directory: Directory) -> tuple[str, str | None, str]:
@@ -194,8 +195,7 @@ def _sized(text: str, index: NameIndex[list[str]], *, presets: bool = True) -> M
         if found := index.spellings(f"{name} squad"):  # Intercessors, though there are Heavy ones
             return Member(name, tuple(found), False, size)
     for name, size in readings[1:2] or readings:
-        found = index.matches(name)
-        if units := tuple(each for each in found if each.rpartition(" (")[0] not in found):
+        if units := without_loadouts(index.matches(name)):
             return Member(name, units, False, size)
     return None
 
