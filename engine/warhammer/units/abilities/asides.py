@@ -10,20 +10,19 @@ ASIDES = Phrases()
 
 
 _CORE = (
-    r"(?:deep strike|infiltrators|fights first|lone operative(?: \d+\")?|scouts \d+\"|deadly"
-    r" demise \w+|grenades|smoke)"
+    r"(?:deep strike|infiltrators|fights first|lone operative(?: \d+\")?|scouts \d+\""
+    r"|deadly demise \w+|grenades|smoke)"
 )
 _TESTS = r"(?:advance|charge|battle-shock|leadership|desperate escape|hazardous)"
 
 
 @ASIDES(
     rf"(?:the )?{_CORE}(?: abilit(?:y|ies)| keyword)?",
-    rf"(?:{CAN}re-roll|(?:add|subtract) \d (?:to|from)|[+-]\d to) (?:the |that )?{_TESTS}(?:"
-    rf" rolls| tests)?(?:{AND}{_TESTS})* (?:roll|test)s?"
-    r"(?: (?:made|taken) for @| for @)?",
-    r"(?:@ )?(?:is|are) eligible to (?:shoot|declare a charge|shoot and declare a charge|shoot"
-    r" and charge) in a turn in which (?:it|they) "
-    r"(?:advanced|fell back)(?: or (?:advanced|fell back))?",
+    rf"(?:{CAN}re-roll|(?:add|subtract) \d (?:to|from)|[+-]\d to) (?:the |that )?{_TESTS}"
+    rf"(?: rolls| tests)?(?:{AND}{_TESTS})* (?:roll|test)s?(?: (?:made|taken) for @| for @)?",
+    r"(?:@ )?(?:is|are) eligible to"
+    r" (?:shoot|declare a charge|shoot and declare a charge|shoot and charge) in a turn in which"
+    r" (?:it|they) (?:advanced|fell back)(?: or (?:advanced|fell back))?",
     r"(?:@ )?regains (?:up to )?(?:\d|d[36]|d3\+\d) lost wounds?",
     r"(?:@ )?must take a battle-shock test",
     r"you gain (?:1|one) ?(?:cp|yp|pain token|miracle dice|blood tithe point)",
@@ -41,8 +40,8 @@ def _no_odds(scope: Scope, found: re.Match[str]) -> None:
 
 
 @ASIDES(
-    r"(?:each|the same|a) ?@\d+ can only be (?:selected for|affected by|targeted by) this "
-    r"(?:ability|enhancement) once per [a-z ]+",
+    r"(?:each|the same|a) ?@\d+ can only be (?:selected for|affected by|targeted by) this"
+    r" (?:ability|enhancement) once per [a-z ]+",
     r"@ can only be (?:selected for|affected by) this (?:ability|enhancement) once per [a-z ]+",
     r"@ cannot be selected for this ability more than once per [a-z ]+",
     r"this enhancement is expended",

@@ -125,8 +125,8 @@ def _cancel_one_attack(scope: Scope) -> None:
 
 
 @CHARACTERISTICS(
-    r"(?:the first time|when|after|each time) (?:a saving throw is failed|you (?:fail|make) a"
-    r" saving throw) for <at>"
+    r"(?:the first time|when|after|each time)"
+    r" (?:a saving throw is failed|you (?:fail|make) a saving throw) for <at>"
 )
 def _failed_save(scope: Scope, found: re.Match[str]) -> None:
     scope.speak_of(Subject(at=scope.party(found["at"])))

@@ -108,8 +108,7 @@ def _so_many_models(scope: Scope, found: re.Match[str]) -> None:
 
 @CONDITIONS(
     rf"(?:{_ABOUT} {_IS} |(?<=\d )(?=below))(?P<level>below|at) (?:its |their )?"
-    rf"(?P<strength>starting |half-)strength(?!"
-    rf" or)"
+    r"(?P<strength>starting |half-)strength(?! or)"
 )
 def _strength(scope: Scope, found: re.Match[str]) -> None:
     party, half = _about(scope, found), found["strength"] == "half-"
@@ -150,8 +149,8 @@ def _is_kind(scope: Scope, found: re.Match[str]) -> None:
 @CONDITIONS(
     rf"(?:{IF} <who>|and) (?:has )?(?P<charged>made a charge move|charged) this turn",
     r"(?:each time|when|after) <who> (?:ends|makes) a (?P<charged>charge) move",
-    rf"(?:{IF}|each time|when) <who> (?:has )?remain(?:s|ed) stationary(?: this turn| in your"
-    rf" movement phase)?",
+    rf"(?:{IF}|each time|when) <who> (?:has )?remain(?:s|ed) stationary"
+    r"(?: this turn| in your movement phase)?",
 )
 def _moved(scope: Scope, found: re.Match[str]) -> None:
     party = scope.party(found["who"] or "it")
@@ -169,11 +168,11 @@ def _half_range(scope: Scope, _: re.Match[str]) -> None:
 
 @CONDITIONS(
     rf"{IF} the strength characteristic of #\d+ is (?P<relation>greater|less|higher|lower) than"
-    rf"(?P<equal> or equal to)? "
-    r"(?:the toughness characteristic of (?:@\d+|the target)|@\d+'s toughness(?: characteristic)?)",
-    r"with a (?:s|strength(?: characteristic)?) (?P<relation>greater|less) than(?P<equal> or"
-    r" equal to)? "
-    r"(?:@\d+'s (?:t|toughness(?: characteristic)?)|the toughness characteristic of @\d+)",
+    r"(?P<equal> or equal to)? (?:the toughness characteristic of (?:@\d+|the target)"
+    r"|@\d+'s toughness(?: characteristic)?)",
+    r"with a (?:s|strength(?: characteristic)?) (?P<relation>greater|less) than"
+    r"(?P<equal> or equal to)? (?:@\d+'s (?:t|toughness(?: characteristic)?)"
+    r"|the toughness characteristic of @\d+)",
 )
 def _strength_against_toughness(scope: Scope, found: re.Match[str]) -> None:
     relation = ">" if found["relation"] in ("greater", "higher") else "<"
@@ -200,8 +199,8 @@ def _against_that_attack(scope: Scope, found: re.Match[str]) -> None:
 
 
 @CONDITIONS(
-    rf"\(excluding (?:attacks that target )?(?:<kind>|(?:@ that can (?=fly))?"
-    rf"(?P<name>{KEYWORDS}))\)"
+    r"\(excluding (?:attacks that target )?"
+    rf"(?:<kind>|(?:@ that can (?=fly))?(?P<name>{KEYWORDS}))\)"
 )
 def _but_not_those(scope: Scope, found: re.Match[str]) -> None:
     """… a unit that is at its Starting Strength (excluding Monsters and Vehicles)"""

@@ -11,9 +11,9 @@ DEFENCES = Phrases()
 
 
 @DEFENCES(
-    r"(?:the |a )?feel no pain (?P<on>\d)\+(?: ability)?(?: against (?P<against>"
-    r"(?:mortal wounds?|psychic attacks)(?:(?: and| or|,) (?:against )?(?:mortal wounds|psychic"
-    r" attacks))?))?"
+    r"(?:the |a )?feel no pain (?P<on>\d)\+(?: ability)?"
+    r"(?: against (?P<against>(?:mortal wounds?"
+    r"|psychic attacks)(?:(?: and| or|,) (?:against )?(?:mortal wounds|psychic attacks))?))?"
 )
 def _feel_no_pain(scope: Scope, found: re.Match[str]) -> None:
     against = found["against"] or ""

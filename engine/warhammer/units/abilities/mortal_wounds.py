@@ -11,11 +11,9 @@ MORTAL_WOUNDS = Phrases()
 
 
 @MORTAL_WOUNDS(
-    r"(?:and )?roll (?P<dice>one|two|three|four|five|six|eight|\d+) ?d6(?P<each> for <who>"
-    r"(?: that is"
-    r" within"
-    r" engagement range of @)?)?"
-    r": (?:for each|on a) (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36](?:\+\d)?) mortal wounds?"
+    r"(?:and )?roll (?P<dice>one|two|three|four|five|six|eight|\d+) ?d6"
+    r"(?P<each> for <who>(?: that is within engagement range of @)?)?: (?:for each|on a)"
+    r" (?P<on>\d)\+?, <at> suffers (?P<wounds>\d|d[36](?:\+\d)?) mortal wounds?"
     r"(?: \(to a maximum of (?P<most>\d+) mortal wounds\))?"
 )
 def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
@@ -39,8 +37,8 @@ def _mortal_wounds(scope: Scope, found: re.Match[str]) -> None:
 
 
 @MORTAL_WOUNDS(
-    r"roll one d6 for <at> (?P<where>within (?:\d+\"|engagement range) of @):"
-    r" on a (?P<on>\d)\+, @ suffers (?P<wounds>\d|d[36]) mortal wounds?"
+    r"roll one d6 for <at> (?P<where>within (?:\d+\"|engagement range) of @): on a (?P<on>\d)\+,"
+    r" @ suffers (?P<wounds>\d|d[36]) mortal wounds?"
 )
 def _mortal_wounds_all_round(scope: Scope, found: re.Match[str]) -> None:
     """Roll one D6 for each enemy unit within 6" of this model: on a 4+, …"""

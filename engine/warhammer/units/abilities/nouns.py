@@ -97,9 +97,17 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.nouns: list[Models | Arms] = []
-        text = _pattern("models").sub(self._models, text)
-        for name in ("unit of", "part of", "within", "equipped", "owned", "spoken of"):
-            text = _pattern(name).sub(getattr(self, f"_{name.replace(' ', '_')}"), text)
+        steps = {
+            "models": self._models,
+            "unit of": self._unit_of,
+            "part of": self._within,
+            "within": self._within,
+            "equipped": self._owned,
+            "owned": self._owned,
+            "spoken of": self._spoken_of,
+        }
+        for name, step in steps.items():
+            text = _pattern(name).sub(step, text)
         self.text = text
 
     def models(self, token: str) -> Models:
@@ -146,12 +154,8 @@ class Tokens:
         owner = self.models(found["owner"] or "it")
         return self._token(replace(whole, words=self.spelled(found[0]), unit_of=owner))
 
-    def _part_of(self, found: re.Match[str]) -> str:
-        """This unit's Szarekh model"""
-        return self._within(found)
-
     def _within(self, found: re.Match[str]) -> str:
-        """Character models in this unit"""
+        """Character models in this unit, or this unit's Szarekh model"""
         part, whole = self.models(found["part"]), self.models(found["whole"])
         if part.head != "model" or (whole.head != "unit" and whole is not IT):
             return found[0]
@@ -159,12 +163,8 @@ class Tokens:
             part, whole = replace(part, excluded=whole.excluded), replace(whole, excluded="")
         return self._token(replace(part, words=self.spelled(found[0]), within=whole))
 
-    def _equipped(self, found: re.Match[str]) -> str:
-        """Melee weapons equipped by the bearer"""
-        return self._owned(found)
-
     def _owned(self, found: re.Match[str]) -> str:
-        """This unit's ranged attacks, or its heavy bolter"""
+        """Melee weapons equipped by the bearer, this unit's ranged attacks, or its heavy bolter"""
         if not (found["phase"] or found["name"] or found["head"]):
             return found[0]
         name = weapon_names(found["name"] or "")
@@ -182,9 +182,9 @@ class Tokens:
 
 
 _NO_WEAPON = (
-    r"\b(?:strength|toughness|move|objective|leadership|wounds|save|skill|penetration|damage|"
-    r"quarry|prey|victim|foe|"
-    r"range|starting|opponent|army|next|t|s|detection|fight|shooting|command|movement|charge)\b"
+    r"\b(?:strength|toughness|move|objective|leadership|wounds|save|skill|penetration|damage"
+    r"|quarry|prey|victim|foe|range|starting|opponent|army|next|t|s|detection|fight|shooting"
+    r"|command|movement|charge)\b"
 )
 
 
@@ -199,8 +199,8 @@ def _pattern(name: str) -> re.Pattern[str]:
         r"(?P<head>(?:weapon|attack)s?\b)?"
     )
     but = (
-        rf"(?: ?\(excluding (?P<excluded>{KEYWORDS}|\[[a-z -]+\]|extra attacks)(?: weapons|"
-        rf" attacks)?\))?"
+        rf"(?: ?\(excluding (?P<excluded>{KEYWORDS}|\[[a-z -]+\]|extra attacks)(?: weapons"
+        r"| attacks)?\))?"
     )
     return re.compile(
         {
@@ -208,17 +208,16 @@ def _pattern(name: str) -> re.Pattern[str]:
             "part of": r"(?P<whole>@\d+)'s (?P<part>@\d+)",
             "within": r"(?P<part>@\d+) (?:in|from|attached to) (?P<whole>@\d+|it\b)",
             "equipped": (
-                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?(?:equipped (?:by|to|in)|made by|"
-                rf"(?<=weapons )in) "
-                rf"(?P<holder>@\d+)"
+                rf"(?<![\w'-])(?:all |the |a )?{arms}{but} ?"
+                r"(?:equipped (?:by|to|in)|made by|(?<=weapons )in) (?P<holder>@\d+)"
             ),
             "owned": (
-                rf"(?:all of )?(?P<holder>@\d+|\bits|\btheir)(?:'s)?(?<=s|r)"
-                rf" {arms.replace('??', '?')}(?<! ){but}"
+                rf"(?:all of )?(?P<holder>@\d+|\bits|\btheir)(?:'s)?(?<=s|r) "
+                rf"{arms.replace('??', '?')}(?<! ){but}"
             ),
             "spoken of": (
-                r"\b(?:that|those|such an?|the) (?:weapon|attack)s?(?:'s attacks)?\b(?!"
-                r" characteristic|,| and)"
+                r"\b(?:that|those|such an?|the) (?:weapon|attack)s?(?:'s attacks)?\b"
+                r"(?! characteristic|,| and)"
             ),
         }[name]
     )

@@ -33,9 +33,8 @@ def _aura(scope: Scope, found: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    rf"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>(?: to be @'s [a-z ]+(?=\.))?"
-    rf"(?: ?{_REST})??(?=[,.:;|¶]|$|"
-    rf" and (?:roll|until))"
+    r"(?:you can |you must )?select (?:up to )?(?:two |three )?<who>"
+    rf"(?: to be @'s [a-z ]+(?=\.))?(?: ?{_REST})??(?=[,.:;|¶]|$| and (?:roll|until))"
 )
 def _select(scope: Scope, found: re.Match[str]) -> None:
     """Select one enemy unit hit by one or more of those attacks"""
@@ -50,13 +49,11 @@ def _select(scope: Scope, found: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    r"\(?(?:up to )?(?:once|twice|three times) per (?:battle round|battle|turn|phase)(?:,? per "
-    r"(?:army"
-    r"|unit))?\)?"
-    r"(?: for each [a-z -]+ @\d+ has)?",
+    r"\(?(?:up to )?(?:once|twice|three times) per (?:battle round|battle|turn|phase)"
+    r"(?:,? per (?:army|unit))?\)?(?: for each [a-z -]+ @\d+ has)?",
     r"(?:you|@) can (?:use|activate) (?:this part of )?this (?:ability|enhancement)",
-    r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?(?: to"
-    r" empower @)?",
+    r"(?:if )?you (?:can |must )?spend (?:1|one|\d) ?(?:pain token|yp|cp|miracle dice)s?"
+    r"(?: to empower @)?",
     r"@ can (?:summon|call upon|perform) (?:an? )?[a-z][a-z ]{0,30}(?=\. (?:if|when) it does)",
     r"you can discard (?:1|one) miracle dice",
 )
@@ -90,8 +87,8 @@ def _for_the_phase(scope: Scope, _: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    r"until the (?:start|end) of (?:the|your|your opponent's|that)(?: next)? "
-    r"(?:turn|battle round|battle|(?:command|movement|shooting|fight) phase)"
+    r"until the (?:start|end) of (?:the|your|your opponent's|that)(?: next)?"
+    r" (?:turn|battle round|battle|(?:command|movement|shooting|fight) phase)"
 )
 def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
     if not scope.trailing and not scope.frame:
@@ -100,10 +97,8 @@ def _beyond_the_phase(scope: Scope, _: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase (?:and|or))(?P<whose>your"
-    r" opponent's"
-    r"|your|the|each|any|a|either"
-    r" player's|each of your)"
+    r"(?:in|during|at the (?:start|end) of) (?!your shooting phase (?:and|or))"
+    r"(?P<whose>your opponent's|your|the|each|any|a|either player's|each of your)"
     r" (?:(?P<step>command|movement|shooting|charge|fight) )?phases?",
     r"at the (?:start|end) of (?:the|each|your|any)(?: first)? (?:battle round|battle|turn)"
     r"(?P<step>)(?P<whose>)",
@@ -137,8 +132,9 @@ def _selected(scope: Scope, found: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    r"(?:after|when|each time) <who> has (?:shot|fought|shot or fought|resolved (?:all of )?its"
-    r" attacks|finished making its attacks)"
+    r"(?:after|when|each time) <who> has"
+    r" (?:shot|fought|shot or fought|resolved (?:all of )?its attacks"
+    r"|finished making its attacks)"
 )
 def _afterwards(scope: Scope, found: re.Match[str]) -> None:
     """The unit's own attacks are over, so what follows is for other units or a later phase."""
@@ -148,8 +144,8 @@ def _afterwards(scope: Scope, found: re.Match[str]) -> None:
 
 
 @OCCASIONS(
-    r"<who> (?:is|becomes) (?P<state>[a-z-]+)(?=(?: until [a-z' ]+)?\.(?: ¶)? \(?while @ is "
-    r"(?P=state),)"
+    r"<who> (?:is|becomes) (?P<state>[a-z-]+)"
+    r"(?=(?: until [a-z' ]+)?\.(?: ¶)? \(?while @ is (?P=state),)"
 )
 def _put_in_a_state(scope: Scope, found: re.Match[str]) -> None:
     """That enemy unit is suppressed. While a unit is suppressed, …"""
@@ -180,35 +176,39 @@ def _faction(_scope: Scope, _: re.Match[str]) -> None:
 
 
 @LAST_RESORT(
-    rf"(?P<opening>{IF}|unless|each time|after|just after|the first time) {_REST}(?=,(?! or)|[.:;"
-    rf"|¶]|$|"
-    rf" instead| as well)",
-    rf"(?P<opening>that is|that are|that was|that has|which is|that|within|wholly within|in range"
-    rf" of) {_REST}{CLAUSE_ENDS}",
-    rf"(?P<opening>that targets?|against|targets) (?P<words>the closest eligible "
-    rf"(?:@\d+|target|(?:monster|vehicle)[a-z /]* target)"
-    rf"(?: within \d+\")?){CLAUSE_ENDS}",
+    rf"(?:{IF}|unless|each time|after|just after|the first time) {_REST}"
+    r"(?=,(?! or)|[.:;|¶]|$| instead| as well)"
 )
 def _on_the_table(scope: Scope, found: re.Match[str]) -> None:
     """Any clause that is wholly about positions, moves and tokens is the player's to answer."""
-    was_hit = bool(re.search("(?:was|been) hit by", found[0]))
-    if not is_about_the_table(scope.tokens.spelled(found[0]), found[0], after_attacks=was_hit):
-        raise UnreadError
-    if found["opening"].startswith(
-        ("that", "which", "within", "wholly", "in ", "against", "targets")
-    ):
-        scope.current()
-        scope.narrow(_ask(scope, found[0]))
-        return
+    condition = _table_clause(scope, found[0])
     first = re.match(r"@\d+", found["words"])
     noun = scope.tokens.models(first[0]) if first else None
-    party = None
-    if (
-        first
-        and noun
-        and (noun.det == "this" or (noun.det == "some" and (noun.side or scope.army_wide)))
-    ):
-        party = scope.party(first[0], "friendly")
-    scope.require(_ask(scope, found[0]))
-    if party and noun and not scope.trailing:
-        scope.topic = scope.bring_up(party) if noun.det == "some" or scope.that is None else party
+    is_new = noun and noun.det == "some" and (noun.side or scope.army_wide)
+    party = (
+        scope.party(first[0], "friendly")
+        if first and noun and (is_new or noun.det == "this")
+        else None
+    )
+    scope.require(condition)
+    if party and not scope.trailing:
+        scope.topic = scope.bring_up(party) if is_new or scope.that is None else party
+
+
+@LAST_RESORT(
+    rf"(?:that|which is|within|wholly within|in range of) {_REST}{CLAUSE_ENDS}",
+    r"(?:that targets?|against|targets) the closest eligible"
+    r" (?:@\d+|target|(?:monster|vehicle)[a-z /]* target)"
+    rf"(?: within \d+\")?{CLAUSE_ENDS}",
+)
+def _target_on_the_table(scope: Scope, found: re.Match[str]) -> None:
+    """The same of the attack's target: … that is within range of an objective marker"""
+    scope.current()
+    scope.narrow(_table_clause(scope, found[0]))
+
+
+def _table_clause(scope: Scope, words: str) -> Condition:
+    was_hit = bool(re.search("(?:was|been) hit by", words))
+    if not is_about_the_table(scope.tokens.spelled(words), words, after_attacks=was_hit):
+        raise UnreadError
+    return _ask(scope, words)

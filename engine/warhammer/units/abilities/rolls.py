@@ -33,8 +33,8 @@ _ANY_ROLL = r"(?:hit|wound|damage)"
 
 
 @ROLLS(
-    rf"{CAN}re-roll (?:the |an? |#\d+'s |its )?(?P<rolls>{_ANY_ROLL}(?: rolls?)?(?:{AND}(?:the"
-    rf" )?{_ANY_ROLL})*) rolls?"
+    rf"{CAN}re-roll (?:the |an? |#\d+'s |its )?"
+    rf"(?P<rolls>{_ANY_ROLL}(?: rolls?)?(?:{AND}(?:the )?{_ANY_ROLL})*) rolls?"
     rf"(?P<ones> of 1)?{_FOR_THAT}",
     rf"(?<=of 1 and )(?:an? )?(?P<rolls>{_ANY_ROLL}) rolls?(?P<ones> of 1)",
 )
@@ -47,9 +47,8 @@ def _reroll(scope: Scope, found: re.Match[str]) -> None:
 
 
 @ROLLS(
-    rf"{CAN}re-roll (?:one|1) (?P<rolls>{_ANY_ROLL} roll(?:{AND}(?:you can re-roll )?(?:one|1)"
-    rf" {_ANY_ROLL} roll)*)"
-    r"(?: (?:made )?for <holder>)?"
+    rf"{CAN}re-roll (?:one|1) (?P<rolls>{_ANY_ROLL} roll"
+    rf"(?:{AND}(?:you can re-roll )?(?:one|1) {_ANY_ROLL} roll)*)(?: (?:made )?for <holder>)?"
 )
 def _reroll_one(scope: Scope, found: re.Match[str]) -> None:
     if found["holder"]:
@@ -66,8 +65,8 @@ def _reroll_one(scope: Scope, found: re.Match[str]) -> None:
 
 
 @ROLLS(
-    rf"{CAN}re-roll (?:the |any )?(?:rolls?|dice|results?) (?:to determine|when determining) "
-    r"the (?:number of attacks(?: made)?|a of a weapon|attacks characteristic of a weapon)"
+    rf"{CAN}re-roll (?:the |any )?(?:rolls?|dice|results?) (?:to determine|when determining) the"
+    r" (?:number of attacks(?: made)?|a of a weapon|attacks characteristic of a weapon)"
 )
 def _reroll_attacks(scope: Scope, _: re.Match[str]) -> None:
     scope.give("reroll attacks")
@@ -86,8 +85,7 @@ def _weapon_abilities(scope: Scope, found: re.Match[str]) -> None:
 
 @ROLLS(
     r"(?:the )?(?P<name>twin-linked|lethal hits|devastating wounds|ignores cover|precision|lance"
-    r"|sustained"
-    r" hits \d)(?: ability)?"
+    r"|sustained hits \d)(?: ability)?"
 )
 def _unbracketed(scope: Scope, found: re.Match[str]) -> None:
     scope.give(found["name"])
@@ -97,12 +95,12 @@ _UNMODIFIED = r"(?:an? )?(?:successful )?unmodified (?:successful )?"
 
 
 @ROLLS(
-    rf"{_UNMODIFIED}(?P<roll>hit|wound) rolls? of (?P<on>\d)\+ (?:scores?|is|are|counts? as) (?:a"
-    rf" )?critical (?P=roll)s?",
-    rf"(?:a )?critical (?P<roll>hit|wound)s? (?:is|are) scored on {_UNMODIFIED}(?P=roll) rolls? of"
-    rf" (?P<on>\d)\+(?:,? instead of only (?:on )?a 6)?",
-    rf"scores? (?:a )?critical (?P<roll>hit|wound)s? on {_UNMODIFIED}(?P=roll) rolls? of "
-    rf"(?P<on>\d)\+",
+    rf"{_UNMODIFIED}(?P<roll>hit|wound) rolls? of (?P<on>\d)\+ (?:scores?|is|are|counts? as)"
+    r" (?:a )?critical (?P=roll)s?",
+    rf"(?:a )?critical (?P<roll>hit|wound)s? (?:is|are) scored on {_UNMODIFIED}(?P=roll) rolls?"
+    r" of (?P<on>\d)\+(?:,? instead of only (?:on )?a 6)?",
+    rf"scores? (?:a )?critical (?P<roll>hit|wound)s? on {_UNMODIFIED}(?P=roll) rolls? of"
+    r" (?P<on>\d)\+",
 )
 def _critical(scope: Scope, found: re.Match[str]) -> None:
     if (
@@ -120,11 +118,9 @@ def _critical_ap(scope: Scope, found: re.Match[str]) -> None:
 
 
 @ROLLS(
-    rf"(?:each time you (?:target|select) <who> (?:with|for) the fire overwatch stratagem, "
-    rf"(?:while resolving that"
-    rf" stratagem, )?)"
-    rf"hits are scored on {_UNMODIFIED}hit rolls of (?P<on>\d)\+(?: (?:while|when) resolving that"
-    rf" stratagem)?",
+    r"(?:each time you (?:target|select) <who> (?:with"
+    r"|for) the fire overwatch stratagem, (?:while resolving that stratagem, )?)hits are scored"
+    rf" on {_UNMODIFIED}hit rolls of (?P<on>\d)\+(?: (?:while|when) resolving that stratagem)?",
     rf"<who>'s snap shooting attacks hit on {_UNMODIFIED}hit rolls of (?P<on>\d)\+",
 )
 def _overwatch(scope: Scope, found: re.Match[str]) -> None:
@@ -133,14 +129,15 @@ def _overwatch(scope: Scope, found: re.Match[str]) -> None:
 
 
 _MODIFIED = (
-    r"(?:the |#\d+'s |its )?(?:hit|wound|ballistic skill|weapon skill|bs|ws)(?: rolls?|"
-    r" characteristics?)?"
+    r"(?:the |#\d+'s |its )?(?:hit|wound|ballistic skill|weapon skill|bs|ws)"
+    r"(?: rolls?| characteristics?)?"
 )
 
 
 @ROLLS(
-    rf"{CAN}ignore (?:any or all |all )?modifiers to (?:the following: )?(?P<what>{_MODIFIED}"
-    rf"(?:(?:{AND}|;(?: and)? )(?:(?:any or )?all modifiers )?(?:to )?{_MODIFIED})*){_FOR_THAT}"
+    rf"{CAN}ignore (?:any or all |all )?modifiers to (?:the following: )?"
+    rf"(?P<what>{_MODIFIED}(?:(?:{AND}"
+    rf"|;(?: and)? )(?:(?:any or )?all modifiers )?(?:to )?{_MODIFIED})*){_FOR_THAT}"
 )
 def _ignore_modifiers(scope: Scope, found: re.Match[str]) -> None:
     what = found["what"]

@@ -61,8 +61,8 @@ def _is_made_by(scope: Scope, found: re.Match[str]) -> None:
 
 
 @SUBJECTS(
-    rf"(?:{_EACH_TIME}|after) {_AN_ATTACK} (?:{_AIMED}|has been allocated to|is made that targets)"
-    rf" <at>",
+    rf"(?:{_EACH_TIME}|after) {_AN_ATTACK}"
+    rf" (?:{_AIMED}|has been allocated to|is made that targets) <at>",
     rf"(?:enemy )?{_KIND}attacks (?:that target|made against|allocated to|targeting) <at>",
 )
 def _attack_at(scope: Scope, found: re.Match[str]) -> None:
@@ -155,8 +155,8 @@ def _and_have(scope: Scope, _: re.Match[str]) -> None:
 
 
 @SUBJECTS(
-    rf"(?<![a-z] )(?:an? )?(?P<name>{KEYWORDS}) has(?= (?:an?|the) (?:\d\+ )?(?:invulnerable|feel"
-    rf" no))"
+    rf"(?<![a-z] )(?:an? )?(?P<name>{KEYWORDS}) has"
+    r"(?= (?:an?|the) (?:\d\+ )?(?:invulnerable|feel no))"
 )
 def _named_model_has(scope: Scope, found: re.Match[str]) -> None:
     """Celestine has the Feel No Pain 4+ ability"""

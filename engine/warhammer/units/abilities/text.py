@@ -93,8 +93,8 @@ _AGAINST_IT = re.compile(
     re.VERBOSE,
 )
 _BY_IT = re.compile(
-    r"(?<!enemy unit )(?<!enemy model )makes? (?:an?|its|their) |equipped by|'s [a-z ]*(?:weapons"
-    r"|attacks)"
+    r"(?<!enemy unit )(?<!enemy model )makes? (?:an?|its|their) |equipped by|'s [a-z ]*"
+    r"(?:weapons|attacks)"
 )
 _MORTAL_WOUNDS = re.compile(r"(?:enemy unit|that unit|it|target) suffers? [^.]{0,30}mortal wound")
 _PHASE_WORDS: dict[Phase, re.Pattern[str]] = {
