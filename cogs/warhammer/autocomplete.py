@@ -51,9 +51,15 @@ async def units_of_library(call: Call, typed: str) -> list[str]:
     """Completions from the library that the command being typed would use."""
     try:
         listed = await storage.chosen(call, call.interaction.namespace.library)
-    except InputError:
+    except InputError:  # it has not been said which
         return []
     return await _quickly(call, partial(complete_units, {listed.name: listed.terms}, typed))
+
+
+async def leaders(call: Call, typed: str) -> list[str]:
+    if call.interaction.namespace.library:
+        return await units_of_library(call, typed)
+    return await units_of_library(call, typed) or await imported_units(call, typed)
 
 
 async def abilities_of_leader(call: Call, typed: str) -> list[str]:

@@ -123,10 +123,10 @@ async def joined_terms(call: Call, *, sample: bool = False) -> dict[str, str]:
 
 
 async def armoury_for(
-    call: Call, *texts: str | None, edition: Literal[10, 11] | None = None, sample: bool = False
+    call: Call, *texts: str | None, edition: Literal[10, 11] | None = None
 ) -> Armoury:
     """The libraries that `texts` could mean. It is for a job: they open only in the worker."""
-    libraries, known = await visible(call), await joined_terms(call, sample=sample)
+    libraries, known = await visible(call), await joined_terms(call)
     said = [text for text in texts if text]
     meant = list(known) if said else []
     if len(meant) > _FEW:

@@ -94,6 +94,9 @@ async def test_a_name_in_several_libraries_offers_the_next(admin):
         await admin.ask(f"/40k import name:{name}", file=pickets())
     first = await admin.ask(f"/40k attack weapons:{GUNS} target:pick")
     assert "Pickets is from one, and is in three and two too." in first.text
+    assert (
+        await admin.ask("/40k buff leader:Pickets from two modifiers:5++")
+    ).footer == "Library: two"
     assert "at Pickets from three" in (await admin.press(first, "From three")).text
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from discord.app_commands import Range
 
@@ -13,9 +14,10 @@ from bot.shelves import Packed
 from cogs.warhammer import autocomplete, storage
 from cogs.warhammer.commands.importing import IMPORT_EXAMPLE
 from cogs.warhammer.replies.units import buff_reply, sheet_reply
-from cogs.warhammer.storage import LIBRARIES
-from engine.warhammer import state_buff, unit_sheet
-from engine.warhammer.armies import Buff, Library
+from cogs.warhammer.storage import LIBRARIES, SAMPLE
+from engine import InputError
+from engine.warhammer import Armoury, state_buff, unit_sheet
+from engine.warhammer.armies import Buff, Library, sample_library
 
 
 class UnitCommands:
@@ -26,15 +28,15 @@ class UnitCommands:
         Args:
             name: The unit, such as Plague Marines
         """
-        armoury = await storage.armoury_for(call, name, sample=True)
+        armoury = await storage.armoury_for(call, name)
         edition = (await storage.load_settings(call)).edition
-        return sheet_reply(await call.compute(partial(unit_sheet, armoury, name, edition)), name)
+        return await call.compute(partial(_show, armoury, name, edition))
 
     @command(
         example=f"{IMPORT_EXAMPLE}\n"
         "/40k buff leader:Preacher units:Zealots modifiers:lethal hits, +1 to hit library:warband",
         complete={
-            "leader": autocomplete.units_of_library,
+            "leader": autocomplete.leaders,
             "units": autocomplete.units_of_library,
             "library": autocomplete.library_names,
             "ability": autocomplete.abilities_of_leader,
@@ -63,7 +65,14 @@ class UnitCommands:
             ability: The ability that this stands in for
             switch: It counts only when you name it in modifiers
         """
-        listed = await storage.chosen(call, library)
+        try:
+            listed = await storage.chosen(call, library)
+        except InputError:  # there are several, so take the one that has the leader
+            if library:
+                raise
+            finding = partial(_home, await storage.armoury_for(call, leader), leader)
+            place, leader = await call.compute(finding, quick=True)
+            listed = await storage.chosen(call, place)
         shared = call.is_admin and not listed.own
         before = await listed.packed()
         stating = partial(
@@ -83,6 +92,22 @@ class UnitCommands:
                 raise RefusedError("That library changed just now. Ask again.")
             await shelf.put(listed.name, after)
         return reply
+
+
+def _show(armoury: Armoury, name: str, edition: Literal[10, 11]) -> Reply:
+    """The sample's units are for names that nothing imported has."""
+    sample = Armoury({SAMPLE: sample_library()})
+    asked_for = name.lower().endswith(f" from {SAMPLE}") and SAMPLE not in armoury.terms
+    if asked_for or not armoury.terms or (not armoury.find(name) and sample.find(name)):
+        armoury = sample
+    return sheet_reply(unit_sheet(armoury, name, edition), name)
+
+
+def _home(armoury: Armoury, leader: str) -> tuple[str, str]:
+    squad = armoury.squad(leader)
+    if squad.characters:
+        raise InputError("Name one unit as the leader.")
+    return squad.place, squad.body.unit.name
 
 
 def _restate(

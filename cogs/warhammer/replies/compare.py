@@ -1,5 +1,6 @@
 """The reply to `/40k compare`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from string import ascii_uppercase
@@ -175,12 +176,20 @@ def _headline(comparison: Comparison) -> str:
     return f"{best} against {max(wins)} of {count} targets."
 
 
+def _labels(comparison: Comparison) -> list[str]:
+    """The targets' names, without sizes and wargear unless two would then be alike."""
+    whole = [target_label(target) for target in comparison.targets]
+    short = [re.sub(r" \([^()]*\)", "", label) for label in whole]
+    return [shorten(label, 30) for label in (short if len(set(short)) == len(short) else whole)]
+
+
 def _table(comparison: Comparison, first: int) -> str:
     units = range(first, min(first + _ACROSS, len(comparison.units)))
     rows = [["", *(ascii_uppercase[unit] for unit in units)]]
-    for number, target in enumerate(comparison.targets):
+    labels = _labels(comparison)
+    for number in range(len(comparison.targets)):
         best = comparison.best(number) if len(comparison.units) > 1 else []
         means = [(unit, figure(comparison.means[unit][number])) for unit in units]
         cells = (f"*{mean}" if unit in best else mean for unit, mean in means)
-        rows.append([shorten(target_label(target), 30), *cells])
+        rows.append([labels[number], *cells])
     return table(rows)

@@ -84,7 +84,7 @@ def _summary(sheet: Sheet) -> Iterator[str]:
 
 def _shots(sheet: Sheet) -> str:
     rows = ((gun, shots or "too many") for gun, _, shots in sheet.shots)
-    return section("Shots to destroy it, half the time", table(rows))
+    return section("Shots in one volley that destroy it half the time", table(rows))
 
 
 def _rule(rule: RuleLine) -> str:

@@ -55,6 +55,7 @@ class Check(StrEnum):
     SITUATION = "situation"  # a modifier, such as charged
     SWITCH = "active"  # another rule is switched on
 
+    CHOICE = "choice"  # it is one option of several
     ASK = "ask"  # only the player knows
 
 
@@ -64,6 +65,8 @@ class Condition(NamedTuple):
     negated: bool = False
 
     def __str__(self) -> str:
+        if self.check is Check.CHOICE:
+            return "you choose it"
         if self.check in (Check.ASK, Check.SITUATION):
             return f"not {self.words}" if self.negated else self.words
         words = self.words.replace("\n", "/")

@@ -20,6 +20,7 @@ _IN_RANGE = Condition(Check.IN_RANGE)
 _UP_TO_THE_PLAYER = frozenset(
     {
         Check.ASK,
+        Check.CHOICE,
         Check.SWITCH,
         Check.SITUATION,
         Check.IN_RANGE,

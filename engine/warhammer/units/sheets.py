@@ -1,5 +1,6 @@
 """A unit's datasheet as `/40k unit` shows it: what each rule does, and how hard it is to kill."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,8 +8,7 @@ from typing import Literal
 
 from engine import InputError
 from engine.warhammer.combat.attacks import expected_losses
-from engine.warhammer.notation.weapons import parse_weapons
-from engine.warhammer.profiles import Target, Weapon
+from engine.warhammer.profiles import Target
 from engine.warhammer.units.effects import Check, write_effects
 from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.library import Buff, Pick
@@ -25,6 +25,7 @@ COMMON_GUNS = {
     "Lascannon": "BS3+ S12 AP-3 D:D6+1",
 }
 MOST_SHOTS = 2_000
+_SURE = 1e-12  # keeps log-odds finite
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,24 +81,30 @@ def unit_sheet(armoury: Armoury, name: str, usual_edition: Literal[10, 11] = 11)
 
 
 def shots_to_destroy(target: Target, profile: str, edition: int) -> int | None:
-    """The fewest shots that destroy the target at least half the time, if `MOST_SHOTS` do."""
+    """The fewest shots that destroy the target at least half the time, if `MOST_SHOTS` do.
 
-    def enough(shots: int) -> bool:
-        weapons: tuple[Weapon, ...] = parse_weapons(f"{shots}x A1 {profile}")
-        return expected_losses(weapons, target, edition=edition).destroyed >= 0.5
+    Each try is a whole attack, so the next is where the log-odds of the last two point.
+    """
 
-    too_few, plenty = 0, 1
-    try:
-        while not enough(plenty):
-            if plenty == MOST_SHOTS:
-                return None
-            too_few, plenty = plenty, min(4 * plenty, MOST_SHOTS)
-    except InputError:  # more than can be worked out
-        return None
+    def log_odds(shots: int) -> float:
+        chance = expected_losses(f"{shots}x A1 {profile}", target, edition=edition).destroyed
+        return math.log(max(chance, _SURE) / max(1 - chance, _SURE))
+
+    each = expected_losses(f"A1 {profile}", target, edition=edition).wounds
+    too_few, plenty = 0, MOST_SHOTS + 1
+    shots, last = math.ceil((target.wounds or 0) / max(each, _SURE)), None
     while plenty - too_few > 1:
-        middle = (too_few + plenty) // 2
-        too_few, plenty = (too_few, middle) if enough(middle) else (middle, plenty)
-    return plenty
+        shots = min(max(shots, too_few + 1), plenty - 1)
+        try:
+            odds = log_odds(shots)
+        except InputError:  # more than can be worked out
+            return None
+        too_few, plenty = (too_few, shots) if odds >= 0 else (shots, plenty)
+        slope = (odds - last[1]) / (shots - last[0]) if last else 0
+        last = shots, odds
+        guess = shots - odds / slope if slope > 0 else shots * (0.8 if odds >= 0 else 1.25)
+        shots = math.ceil(min(max(guess, shots / 2), shots * 2))
+    return plenty if plenty <= MOST_SHOTS else None
 
 
 def _rule_lines(squad: Squad) -> Iterator[RuleLine]:

@@ -70,8 +70,8 @@ def _as_stored(effects: tuple[Effect, ...], prose: Prose) -> tuple[Effect, ...]:
     """The effects, waiting on the player if they are a choice, and less what the stats show."""
     kept = []
     for effect in _beyond_the_stats(effects) if prose.in_profiles else effects:
-        choice = effect.option or ("it" if prose.choice_of else "")
-        chosen = (Condition(Check.ASK, f"you choose {choice}"),) if choice else ()
+        choice = effect.option or prose.choice_of
+        chosen = (Condition(Check.CHOICE, choice),) if choice else ()
         if effect.modifiers or effect.adjustment:
             kept.append(replace(effect, conditions=effect.conditions + chosen))
     return tuple(kept)

@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import count
 from math import comb
 
-from engine.warhammer import Armoury, parse_target, unit_sheet
+from engine.warhammer import Armoury, expected_losses, parse_target, unit_sheet
 from engine.warhammer.units.sheets import shots_to_destroy
 from tests.engine.warhammer.units.marches import MARCHES
 
@@ -38,3 +38,11 @@ def test_each_rule_that_bears_on_an_attack_says_what_it_does():
         ("War Drums for lethal hits", "switch", "Lethal Hits in melee"),
         ("War Drums for lance", "switch", "Lance in melee"),
     ]
+
+
+def test_the_search_finds_what_counting_up_does():
+    gun = "BS3+ S8 AP-2 D:D3"
+    for line in ("T3 W1", "captain", "5 marines; captain", "3x T6 Sv3+ W3 5+++"):
+        target = parse_target(line)
+        tries = ((n, expected_losses(f"{n}x A1 {gun}", target).destroyed) for n in count(1))
+        assert shots_to_destroy(target, gun, 11) == next(n for n, p in tries if p >= 0.5)

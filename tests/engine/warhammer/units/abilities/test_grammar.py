@@ -177,7 +177,7 @@ def test_a_rule_is_named_only_where_it_may_matter():
 def test_a_row_of_a_table_waits_to_be_chosen():
     text = "This unit’s attacks have +3 S."
     assert reading(text) == ["attacker unit: +3 S"]
-    assert reading(text, choice_of="Hymns") == ["attacker unit: +3 S | ?"]
+    assert reading(text, choice_of="Hymns") == ["attacker unit: +3 S | you choose it"]
 
 
 def test_what_the_stored_stats_show_already_does_not_count_twice():
