@@ -16,7 +16,7 @@ from cogs.warhammer.storage import load_settings
 from engine import InputError
 from engine.common.names import suggest
 from engine.warhammer.armies import army_chart, best_army, read_library
-from engine.warhammer.armies.rules import Detachment
+from engine.warhammer.armies.rules import RuleSet
 
 
 async def _foes(call: Call, typed: str) -> list[str]:
@@ -39,7 +39,7 @@ class ArmyCommands:
         points: Range[int, 1, 100_000],
         library: str | None = None,
         file: discord.Attachment | None = None,
-        detachment: Detachment | None = None,
+        detachment: RuleSet | None = None,
         against: str | None = None,
         include: str = "",
         exclude: str = "",

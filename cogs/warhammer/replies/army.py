@@ -9,9 +9,9 @@ from cogs.warhammer.storage import SAMPLE
 from engine import Chart
 from engine.common.words import counted, series
 from engine.warhammer import write_modifiers, write_target
-from engine.warhammer.armies import ArmyList, Library, Plan, sample_library
-from engine.warhammer.armies.lists import Squad
-from engine.warhammer.armies.opponents import Foe
+from engine.warhammer.armies import ArmyList, ArmyPlan, Library, sample_library
+from engine.warhammer.armies.lists import ListedSquad
+from engine.warhammer.armies.opponents import TargetShare
 
 Shown = Callable[[float], str]
 
@@ -19,7 +19,7 @@ _LONGEST_RUN = 2  # more copies than this share one row
 
 
 def army_reply(
-    plan: Plan, chart: Chart, library: Library, name: str, notes: Sequence[str]
+    plan: ArmyPlan, chart: Chart, library: Library, name: str, notes: Sequence[str]
 ) -> Reply:
     best = plan.best
     shown: Shown = _rounded if plan.measure == "computed" else figure
@@ -53,7 +53,7 @@ def _total(army: ArmyList, shown: Shown) -> str:
     return _rounded(army.score) if any(squad.bonus for squad in army.squads) else shown(army.score)
 
 
-def _rows(plan: Plan, shown: Shown) -> Iterator[tuple[object, ...]]:
+def _rows(plan: ArmyPlan, shown: Shown) -> Iterator[tuple[object, ...]]:
     rated = plan.measure != "score"
     yield ("Unit", "Pts", "Dmg", "Rtg") if rated else ("Unit", "Pts", "Score")
     for role, squads in groupby(plan.best.squads, key=lambda squad: squad.members[0].role):
@@ -69,7 +69,7 @@ def _rows(plan: Plan, shown: Shown) -> Iterator[tuple[object, ...]]:
     yield f"TOTAL, {counted(len(best.entries), 'unit')}", best.points, _total(best, shown)
 
 
-def _squad_rows(squad: Squad, copies: int, shown: Shown) -> Iterator[tuple[object, ...]]:
+def _squad_rows(squad: ListedSquad, copies: int, shown: Shown) -> Iterator[tuple[object, ...]]:
     for place, entry in enumerate(squad.members):
         name = (
             "+ " * bool(place)
@@ -92,7 +92,7 @@ def _buffs(army: ArmyList) -> Iterator[str]:
                 yield f"{buff.source} leads {squad.members[0].title}: {buff.modifiers}"
 
 
-def _ties(plan: Plan) -> str:
+def _ties(plan: ArmyPlan) -> str:
     if not plan.tied:
         return ""
     tie = plan.tied[0]
@@ -102,7 +102,7 @@ def _ties(plan: Plan) -> str:
     )
 
 
-def _alternatives(plan: Plan, shown: Shown) -> Iterator[str]:
+def _alternatives(plan: ArmyPlan, shown: Shown) -> Iterator[str]:
     for place, army in enumerate(plan.lists[1:], 2):
         tie = " (a tie)" if army in plan.tied else ""
         head = f"**#{place}: {_total(army, shown)} for {army.points:,} points**{tie}"
@@ -119,7 +119,7 @@ def _changes(best: ArmyList, other: ArmyList) -> str:
     return f"adding {gained}" if gained else f"without {lost}"
 
 
-def _foe(foe: Foe) -> str:
+def _foe(foe: TargetShare) -> str:
     line = write_target(foe.target) if not foe.target.name else foe.target.name
     if len(foe.target.groups) == 1 and foe.target.name:
         group = foe.target.groups[0]
@@ -127,7 +127,7 @@ def _foe(foe: Foe) -> str:
     return line if foe.share == 1 else f"{foe.share * 100:.3g}% {line}"
 
 
-def _assumptions(plan: Plan, library: Library, name: str) -> Iterator[str]:
+def _assumptions(plan: ArmyPlan, library: Library, name: str) -> Iterator[str]:
     sample = name == SAMPLE and library is sample_library()
     yield f"Library: {'the built-in Death Guard sample' if sample else name}"
     yield f"Limit: {plan.limit:,} points"

@@ -4,7 +4,7 @@ from engine.warhammer.armies.chart import army_chart
 from engine.warhammer.armies.checking import check_list
 from engine.warhammer.armies.findings import Fault, Finding, Gap, ListCheck, PriceChange
 from engine.warhammer.armies.lists import ArmyList
-from engine.warhammer.armies.planner import Plan, best_army
+from engine.warhammer.armies.planner import ArmyPlan, best_army
 from engine.warhammer.importing.factions import FACTIONS, Faction, game_system_file, linked_files
 from engine.warhammer.importing.files import Opened, open_file, read_library
 from engine.warhammer.importing.lists.choosing import Shortlist, read_against_best, shortlist
@@ -23,9 +23,12 @@ from engine.warhammer.units.buffs import keeping_buffs
 from engine.warhammer.units.library import Buff, Library, Loadout, Unit
 from engine.warhammer.units.wargear import equip
 
+Plan = ArmyPlan  # the name that it was released under
+
 __all__ = [
     "FACTIONS",
     "ArmyList",
+    "ArmyPlan",
     "Attacker",
     "Buff",
     "Faction",

@@ -8,14 +8,14 @@ import numpy as np
 from engine import Chart
 from engine.common.charts import BLUE, GREY, ORANGE, Axis, Key, Picture, Plot, label_points
 from engine.common.formatting import series
-from engine.warhammer.armies.planner import Plan
+from engine.warhammer.armies.planner import ArmyPlan
 from engine.warhammer.notation.abilities import write_modifiers
 from engine.warhammer.notation.targets import target_label
 
 _MOST_LABELS = 16
 
 
-def army_chart(plan: Plan) -> Chart:
+def army_chart(plan: ArmyPlan) -> Chart:
     best = plan.best
     measure = "Score" if plan.measure == "score" else "Damage"
     taken = Counter(entry.title for entry in best.entries)
@@ -61,7 +61,7 @@ def _columns(spots: Sequence[tuple[float, float]]) -> tuple[list[float], list[fl
     return [x for x, _ in spots], [y for _, y in spots]
 
 
-def _assumptions(plan: Plan) -> str:
+def _assumptions(plan: ArmyPlan) -> str:
     foes = series((target_label(foe.target) for foe in plan.foes), most=3)
     facts = [
         f"{plan.limit:,} points",

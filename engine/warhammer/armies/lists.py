@@ -23,7 +23,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Squad:
+class ListedSquad:
     """A unit, then any characters attached to it. `bonus` is the score that `buffs` add."""
 
     members: tuple[Entry, ...]
@@ -33,7 +33,7 @@ class Squad:
 
 @dataclass(frozen=True, slots=True)
 class ArmyList:
-    squads: tuple[Squad, ...]
+    squads: tuple[ListedSquad, ...]
 
     @property
     def entries(self) -> list[Entry]:
@@ -61,7 +61,7 @@ def army_list(army: Sequence[Formation], entry: Callable[[Pick, int], Entry]) ->
     for formation in army:
         members = tuple(entry(pick, next(prices)) for pick in formation.members)
         bonus = formation.score - sum(member.score for member in members)
-        squads.append(Squad(members, formation.buffs, bonus if formation.buffs else 0.0))
+        squads.append(ListedSquad(members, formation.buffs, bonus if formation.buffs else 0.0))
     return ArmyList(tuple(squads))
 
 

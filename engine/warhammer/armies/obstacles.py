@@ -3,21 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from engine.warhammer.armies.constraints import Constraints, copies
 from engine.warhammer.armies.program import most_copies
 from engine.warhammer.armies.rules import Rules, is_character
-from engine.warhammer.armies.wishes import Wishes, copies
 from engine.warhammer.units.library import Pick
 
 
-def obstacles(picks: Sequence[Pick], rules: Rules, wishes: Wishes) -> Iterator[str]:
+def obstacles(picks: Sequence[Pick], rules: Rules, constraints: Constraints) -> Iterator[str]:
     """The causes that show without solving. `picks` are the loadouts that could be fielded."""
-    yield from _unwishable(picks, rules, wishes)
+    yield from _impossible_includes(picks, rules, constraints)
     if not picks:
         yield "No unit is left to choose from."
-    on_hand = {pick.unit.name: (pick.unit, most_copies(pick, rules, wishes)) for pick in picks}
+    on_hand = {pick.unit.name: (pick.unit, most_copies(pick, rules, constraints)) for pick in picks}
     for role, (fewest, most) in rules.slots.items():
         there = sum(number for unit, number in on_hand.values() if unit.role == role)
-        wanted = sum(copies(each) for each in wishes.include if each.picks[0].unit.role == role)
+        wanted = sum(
+            copies(each) for each in constraints.include if each.picks[0].unit.role == role
+        )
         if there < fewest:
             yield f"{an(rules.name).capitalize()} needs {fewest} {role}, and you have {there}."
         if wanted > most:
@@ -30,13 +32,15 @@ def an(name: str) -> str:
     return f"an {name}" if name.startswith(("o", "11")) else f"a {name}"
 
 
-def _unwishable(picks: Sequence[Pick], rules: Rules, wishes: Wishes) -> Iterator[str]:
+def _impossible_includes(
+    picks: Sequence[Pick], rules: Rules, constraints: Constraints
+) -> Iterator[str]:
     wanted: Counter[str] = Counter()
-    for mention in wishes.include:
+    for mention in constraints.include:
         pick = mention.picks[0]
         unit = pick.unit
         wanted[unit.name] += copies(mention)
-        owned, allowed = wishes.copies_owned(pick), rules.most(unit)
+        owned, allowed = constraints.copies_owned(pick), rules.most(unit)
         asked = f"You include {wanted[unit.name]} × {unit.name}"
         sized = next((each for each in mention.picks if each.loadout.size == copies(mention)), None)
         hint = f" For a size, write {sized.title}." if sized and copies(mention) > 1 else ""

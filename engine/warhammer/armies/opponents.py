@@ -27,12 +27,12 @@ _WEIGHTED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Foe:
+class TargetShare:
     target: Target
     share: float  # of the whole mix, which adds up to 1
 
 
-def read_foes(text: str, libraries: Mapping[str, Library]) -> tuple[Foe, ...]:
+def read_mix(text: str, libraries: Mapping[str, Library]) -> tuple[TargetShare, ...]:
     """`marines`, `70% marines, 30% tank`, a stat line, a unit's name, or a roster's."""
     armoury = Armoury(libraries)
     text = " ".join(text.split())
@@ -90,11 +90,13 @@ def _army(name: str, libraries: Mapping[str, Library]) -> list[tuple[Target, flo
     return []
 
 
-def _shared(weighted: Sequence[tuple[Target, float]]) -> tuple[Foe, ...]:
+def _shared(weighted: Sequence[tuple[Target, float]]) -> tuple[TargetShare, ...]:
     weights: dict[Target, float] = {}
     for target, weight in weighted:
         if weight:
             weights[target] = weights.get(target, 0) + weight
     if not 0 < len(weights) <= MAX_TARGETS:
         raise InputError(f"A mix needs 1 to {MAX_TARGETS} targets that weigh more than nothing.")
-    return tuple(Foe(target, weight / sum(weights.values())) for target, weight in weights.items())
+    return tuple(
+        TargetShare(target, weight / sum(weights.values())) for target, weight in weights.items()
+    )

@@ -9,15 +9,15 @@ from typing import Literal
 from engine import InputError
 from engine.common.words import series
 from engine.warhammer.armies import lists
+from engine.warhammer.armies.constraints import Constraints, describe, read_constraints
 from engine.warhammer.armies.formations import formations
 from engine.warhammer.armies.lists import ArmyList, Entry
 from engine.warhammer.armies.obstacles import an, obstacles
-from engine.warhammer.armies.opponents import DEFAULT_TARGET, Foe, read_foes
+from engine.warhammer.armies.opponents import DEFAULT_TARGET, TargetShare, read_mix
 from engine.warhammer.armies.program import MAX_UNITS, Program, most_copies
-from engine.warhammer.armies.rules import Detachment, Rules, rules_for
-from engine.warhammer.armies.scoring import Measure, Scorer, rating
+from engine.warhammer.armies.rules import Rules, RuleSet, rules_for
+from engine.warhammer.armies.scoring import ScoreKind, Scorer, rating
 from engine.warhammer.armies.search import best_lists, cheapest_list
-from engine.warhammer.armies.wishes import Wishes, describe, read_wishes
 from engine.warhammer.notation.abilities import parse_modifiers
 from engine.warhammer.profiles import Modifiers, Phase
 from engine.warhammer.units.library import MAX_POINTS, Library, Pick
@@ -26,7 +26,7 @@ MAX_ALTERNATIVES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ArmyPlan:
     lists: tuple[ArmyList, ...]  # the best, then the alternatives
     tied: tuple[ArmyList, ...]  # those found that score the same as the best
     proved: bool  # that no list is better
@@ -34,8 +34,8 @@ class Plan:
     limit: int
     rules: str
     edition: Literal[10, 11]
-    measure: Measure
-    foes: tuple[Foe, ...]  # empty if the attack engine was not needed
+    measure: ScoreKind
+    foes: tuple[TargetShare, ...]  # empty if the attack engine was not needed
     phase: Phase | None
     modifiers: Modifiers
     choices: tuple[Entry, ...]  # every loadout that was considered
@@ -50,7 +50,7 @@ def best_army(
     library: Library,
     points: int,
     *,
-    detachment: Detachment | None = None,
+    detachment: RuleSet | None = None,
     edition: Literal[10, 11] | None = None,
     against: str | None = None,
     opponents: Mapping[str, Library] | None = None,
@@ -61,7 +61,7 @@ def best_army(
     owned: str = "",
     alternatives: int = 0,
     seconds: float = 10,
-) -> Plan:
+) -> ArmyPlan:
     """The list of most score within `points`. `against` may name `opponents` or their units."""
     if not 1 <= points <= MAX_POINTS:
         raise InputError(f"The points limit must be from 1 to {MAX_POINTS:,}.")
@@ -71,12 +71,12 @@ def best_army(
     edition = edition or library.edition or 11
     picks = library.picks()
     rules = rules_for(library, detachment, points, edition)
-    wishes = read_wishes(picks, include, exclude, owned)
+    constraints = read_constraints(picks, include, exclude, owned)
     situation = parse_modifiers(modifiers) if modifiers else ()
     scorer = Scorer(
         library,
         _measure(picks, compute=bool(against or phase or modifiers)),
-        read_foes(against or DEFAULT_TARGET, (opponents or {}) if against else {}),
+        read_mix(against or DEFAULT_TARGET, (opponents or {}) if against else {}),
         phase=phase,
         modifiers=situation,
         edition=edition,
@@ -89,23 +89,23 @@ def best_army(
         rated = None if scorer.measure == "score" else rating(scores[pick], weakest, strongest)
         return Entry(pick.unit.name, pick.title, pick.unit.role, price, scores[pick], rated)
 
-    allowed = [pick for pick in wishes.allowed(picks) if most_copies(pick, rules, wishes)]
+    allowed = [pick for pick in constraints.allowed(picks) if most_copies(pick, rules, constraints)]
     usable = [pick for pick in allowed if pick in scores and rules.admits(pick.unit)]
     columns = formations(usable, library.buffs, rules, scorer)
     choices = list({pick: None for formation in columns for pick in formation.members})
-    if obstacle := next(obstacles(choices, rules, wishes), None):
+    if obstacle := next(obstacles(choices, rules, constraints), None):
         raise InputError(obstacle)
-    program = Program(columns, rules, wishes)
+    program = Program(columns, rules, constraints)
     try:
         found = best_lists(program, points, alternatives, deadline)
     except TimeoutError:
         raise InputError("I found no list in time. Exclude some units.") from None
     if not found.armies:
-        raise InputError(_too_dear(program, points, rules, wishes))
+        raise InputError(_too_dear(program, points, rules, constraints))
 
     armies = [lists.army_list(army, entry) for army in found.armies]
     attacked = library.buffs or any(scorer.stated(pick) is None for pick in choices)
-    return Plan(
+    return ArmyPlan(
         lists=tuple(armies[: alternatives + 1]),
         tied=tuple(armies[1 : 1 + found.ties]),
         proved=found.proved,
@@ -119,13 +119,13 @@ def best_army(
         modifiers=situation,
         choices=tuple(entry(pick, pick.loadout.price(1)) for pick in choices),
         notes=(
-            *wishes.read_back(),
+            *constraints.read_back(),
             *_left_out(library, allowed, choices, rules, scorer, armies[0]),
         ),
     )
 
 
-def _measure(picks: Sequence[Pick], *, compute: bool) -> Measure:
+def _measure(picks: Sequence[Pick], *, compute: bool) -> ScoreKind:
     if not compute and any(pick.loadout.score is not None for pick in picks):
         return "score"
     if not compute and any(pick.loadout.damage is not None for pick in picks):
@@ -138,8 +138,8 @@ def _measure(picks: Sequence[Pick], *, compute: bool) -> Measure:
     return "computed"
 
 
-def _too_dear(program: Program, points: int, rules: Rules, wishes: Wishes) -> str:
-    wanted = f" with {', '.join(map(describe, wishes.include))}" if wishes.include else ""
+def _too_dear(program: Program, points: int, rules: Rules, constraints: Constraints) -> str:
+    wanted = f" with {', '.join(map(describe, constraints.include))}" if constraints.include else ""
     with suppress(TimeoutError):
         if cheapest := cheapest_list(program, seconds=3):
             price = lists.price(cheapest)

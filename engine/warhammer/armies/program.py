@@ -10,9 +10,9 @@ from itertools import count
 
 import pulp
 
+from engine.warhammer.armies.constraints import Constraints, copies
 from engine.warhammer.armies.formations import Formation
 from engine.warhammer.armies.rules import Rules, is_character
-from engine.warhammer.armies.wishes import Wishes, copies
 from engine.warhammer.units.library import Pick, Unit
 from engine.warhammer.units.roles import TRANSPORT
 
@@ -20,11 +20,15 @@ MAX_UNITS = 500
 
 
 class Program:
-    def __init__(self, formations: Sequence[Formation], rules: Rules, wishes: Wishes) -> None:
+    def __init__(
+        self, formations: Sequence[Formation], rules: Rules, constraints: Constraints
+    ) -> None:
         self.problem = pulp.LpProblem("army")
         self._names = (f"v{number}" for number in count())
         self._most = {
-            pick: most_copies(pick, rules, wishes) for each in formations for pick in each.members
+            pick: most_copies(pick, rules, constraints)
+            for each in formations
+            for pick in each.members
         }
         self.fielded = {
             each: self._variable(min(map(self._most.__getitem__, each.members)))
@@ -41,7 +45,7 @@ class Program:
         self.units = self._copies(self._uses)
         self.points = pulp.lpSum(map(self._cost, self._loadouts.values()))
         self.score = pulp.LpAffineExpression({v: f.score for f, v in self.fielded.items()})
-        for constraint in (*self._legal(rules), *self._wished(wishes), *self._auras()):
+        for constraint in (*self._legal(rules), *self._included(constraints), *self._auras()):
             self.problem += constraint
 
     def army(self) -> list[Formation]:
@@ -98,8 +102,8 @@ class Program:
         if rules.needs_character:
             yield self._where(is_character) >= 1
 
-    def _wished(self, wishes: Wishes) -> Iterator[pulp.LpConstraint]:
-        for mention in wishes.include:
+    def _included(self, constraints: Constraints) -> Iterator[pulp.LpConstraint]:
+        for mention in constraints.include:
             yield self._copies(mention.picks) >= copies(mention)
 
     def _auras(self) -> Iterator[pulp.LpConstraint]:
@@ -112,9 +116,9 @@ class Program:
             yield pulp.lpSum(variables) <= self._most[pick] * bearers
 
 
-def most_copies(pick: Pick, rules: Rules, wishes: Wishes) -> int:
+def most_copies(pick: Pick, rules: Rules, constraints: Constraints) -> int:
     """The limit that all loadouts of `pick`'s unit share. A free unit with none is taken once."""
-    limits = (rules.most(pick.unit), wishes.copies_owned(pick))
+    limits = (rules.most(pick.unit), constraints.copies_owned(pick))
     free = any(loadout.points[-1] == 0 for loadout in pick.unit.loadouts)
     stated = [min(limit, MAX_UNITS) for limit in limits if limit is not None]
     return min(stated, default=1 if free else MAX_UNITS)

@@ -9,7 +9,7 @@ from engine.common.names import unknown
 from engine.warhammer.units.library import Library, Unit
 from engine.warhammer.units.roles import ROLE_ORDER, SLOTS, TRANSPORT
 
-Detachment = Literal[
+RuleSet = Literal[
     "patrol", "battalion", "brigade", "vanguard", "spearhead", "outrider", "matched", "open"
 ]
 
@@ -54,7 +54,7 @@ def is_character(unit: Unit) -> bool:
 
 
 def rules_for(
-    library: Library, detachment: Detachment | None, points: int, edition: Literal[10, 11]
+    library: Library, detachment: RuleSet | None, points: int, edition: Literal[10, 11]
 ) -> Rules:
     """With no `detachment`, a patrol for the 8th's roles, and matched play for the later ones."""
     roles = {unit.role for unit in library.units}
@@ -74,7 +74,7 @@ def rules_for(
             supports_must_attach=edition == 11,
         )
     if detachment not in _DETACHMENTS:
-        raise unknown(detachment, get_args(Detachment), "detachment")
+        raise unknown(detachment, get_args(RuleSet), "detachment")
     if roles.isdisjoint(SLOTS):
         raise InputError(
             f"A {detachment} needs the 8th edition's roles, such as HQ and Troops, and that "

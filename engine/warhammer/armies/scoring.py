@@ -13,7 +13,7 @@ from typing import Literal
 
 from engine import InputError
 from engine.common.errors import blaming
-from engine.warhammer.armies.opponents import Foe
+from engine.warhammer.armies.opponents import TargetShare
 from engine.warhammer.profiles import Modifiers, Phase
 from engine.warhammer.units.arming import Aim
 from engine.warhammer.units.engagement import engage
@@ -21,15 +21,15 @@ from engine.warhammer.units.library import PHASES, Buff, Library, Pick
 from engine.warhammer.units.rulebook import buff_name
 from engine.warhammer.units.squads import Squad
 
-Measure = Literal["score", "damage", "computed"]
+ScoreKind = Literal["score", "damage", "computed"]
 
 
 class Scorer:
     def __init__(
         self,
         library: Library,
-        measure: Measure,
-        foes: Sequence[Foe],
+        measure: ScoreKind,
+        foes: Sequence[TargetShare],
         *,
         phase: Phase | None,
         modifiers: Modifiers,

@@ -32,7 +32,7 @@ _HIGHS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class SearchResult:
     """Lists in order. The first `ties` after the best score the same as it."""
 
     armies: tuple[Army, ...]
@@ -41,7 +41,7 @@ class Found:
     complete: bool  # and that no tie or better alternative was missed
 
 
-def best_lists(program: Program, points: int, alternatives: int, deadline: float) -> Found:
+def best_lists(program: Program, points: int, alternatives: int, deadline: float) -> SearchResult:
     """With no alternatives wanted, a second list is sought only among those that tie.
 
     `TimeoutError` if time ran out before any list was found.
@@ -49,7 +49,7 @@ def best_lists(program: Program, points: int, alternatives: int, deadline: float
     search = _Search(program, points, deadline)
     best, proved = search.best(-math.inf)
     if best is None:
-        return Found((), 0, proved, proved)
+        return SearchResult((), 0, proved, proved)
     armies, tie = [best], _score(best) - search.step
     in_order = proved
     while in_order and len(armies) <= max(alternatives, 1):
@@ -62,7 +62,7 @@ def best_lists(program: Program, points: int, alternatives: int, deadline: float
             break
         armies.append(army)
     ties = sum(_score(army) >= tie for army in armies[1:])
-    return Found(tuple(armies), ties, proved, in_order)
+    return SearchResult(tuple(armies), ties, proved, in_order)
 
 
 def cheapest_list(program: Program, seconds: float) -> Army | None:

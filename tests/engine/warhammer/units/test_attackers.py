@@ -5,7 +5,7 @@ import pytest
 from engine import InputError
 from engine.warhammer import Rule, expected_damage, parse_target, parse_weapons
 from engine.warhammer.armies import Buff, read_library, unit_attacker, unit_target
-from engine.warhammer.armies.opponents import read_foes
+from engine.warhammer.armies.opponents import read_mix
 from tests.engine.warhammer.importing import documents as doc
 
 
@@ -95,7 +95,7 @@ def test_a_preset_or_a_stat_line_is_no_unit():
     ],
 )
 def test_a_mix_of_targets(text, shares):
-    foes = read_foes(text, LIBRARIES)
+    foes = read_mix(text, LIBRARIES)
     assert {foe.target.name: foe.share for foe in foes} == pytest.approx(shares)
 
 
@@ -109,4 +109,4 @@ def test_a_mix_of_targets(text, shares):
 )
 def test_a_bad_mix_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_foes(text, LIBRARIES)
+        read_mix(text, LIBRARIES)

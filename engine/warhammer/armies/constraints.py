@@ -10,7 +10,7 @@ from engine.warhammer.units.naming import Mention, Register
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class Constraints:
     include: tuple[Mention, ...]
     exclude: tuple[Mention, ...]
     owned: tuple[Mention, ...]
@@ -38,25 +38,25 @@ class Wishes:
         )
 
 
-def read_wishes(picks: Sequence[Pick], include: str, exclude: str, owned: str) -> Wishes:
+def read_constraints(picks: Sequence[Pick], include: str, exclude: str, owned: str) -> Constraints:
     register = Register(picks)
     owned, only = re.subn(r"(?i)^\s*only\b:?|[ ,]only$", "", owned)
-    wishes = Wishes(
+    constraints = Constraints(
         _totalled(register.read(include)),
         tuple(register.read(exclude, keywords=True)),
         _totalled(register.read(owned)),
         bool(only),
     )
-    for mention in wishes.exclude:
+    for mention in constraints.exclude:
         if mention.count is not None:
             raise InputError(
                 f"Exclude takes names without numbers. To allow some {mention.name}, use owned."
             )
-    allowed = set(wishes.allowed(picks))
-    for mention in wishes.include:
+    allowed = set(constraints.allowed(picks))
+    for mention in constraints.include:
         if allowed.isdisjoint(mention.picks):
             raise InputError(f"{mention.name} is included, but also excluded or not owned.")
-    return wishes
+    return constraints
 
 
 def copies(mention: Mention) -> int:
