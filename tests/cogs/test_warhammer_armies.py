@@ -83,7 +83,7 @@ async def test_imported_units_complete_fight_and_are_fought(admin, member):
     await admin.ask("/40k import", file=WARBAND)
     against = await member.ask("/40k army points:500 against:night watch")
     assert "Library: warband" in against.footer
-    assert "% Siege Tank" in against.text
+    assert "% Siege Tank" in against.details
 
 
 async def test_part_of_a_name_will_do_unless_it_is_a_preset_or_fits_several(admin):
@@ -107,10 +107,10 @@ async def test_a_buff_changes_the_list_and_a_members_stays_their_own(admin, memb
     before = await admin.ask(army)
     stated = await member.ask("/40k buff leader:marshal units:wardens modifiers:sustained hits 2")
     assert "your own Night Watch" in stated.text
-    assert "Marshal leads Wardens" in (await member.ask(army)).text
+    assert "Marshal leads Wardens" in (await member.ask(army)).details
     assert (await admin.ask(army)).text == before.text
     await member.ask("/40k import", file=ROSTER)
-    assert "Marshal leads Wardens" in (await member.ask(army)).text
+    assert "Marshal leads Wardens" in (await member.ask(army)).details
     await member.ask("/40k buff leader:marshal units:wardens modifiers:none")
     assert (await member.ask(army)).text == before.text
 

@@ -6,7 +6,16 @@ RELEASED = set(Path(__file__).with_name("surface.txt").read_text("utf-8").splitl
 
 
 def gone(released, present):
-    return sorted(line for line in released - present if not line.endswith(" required"))
+    """An option that had choices and now takes any text still takes those."""
+    closed = {line.partition(" = ")[0] for line in present if " = " in line}
+    freed = {
+        line.removesuffix(": string") for line in present if line.endswith(": string")
+    } - closed
+    return sorted(
+        line
+        for line in released - present
+        if not line.endswith(" required") and line.partition(" = ")[0] not in freed
+    )
 
 
 def newly_required(released, present):
@@ -32,5 +41,8 @@ def test_the_pin_notices_a_loss_and_allows_a_gain():
     grown = {"f", "f(a)", "f(b)", "g", "g(c)", "g(c) required", "/odds", "/odds dice"}
     assert (gone(released, grown), newly_required(released, grown)) == ([], [])
     assert gone(released, grown - {"f(a)"}) == ["f(a)"]
+    choices = {"/x y: string", "/x y = a", "/x y = b"}
+    assert gone(choices, {"/x y: string"}) == []
+    assert gone(choices, choices - {"/x y = b"}) == ["/x y = b"]
     stricter = grown | {"f(b) required", "/odds dice required"}
     assert newly_required(released, stricter) == ["/odds dice required", "f(b) required"]

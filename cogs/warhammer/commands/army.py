@@ -1,27 +1,64 @@
 """`/40k army`."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord.app_commands import Range
 
 from bot.call import Call
-from bot.commands import calculator
+from bot.commands import calculator, closed
 from bot.reply import Reply
 from cogs.warhammer import autocomplete, storage
-from cogs.warhammer.replies.army import army_reply
+from cogs.warhammer.replies.army import Asked, army_reply
 from cogs.warhammer.replies.libraries import skipped
-from cogs.warhammer.storage import load_settings
+from cogs.warhammer.replies.review import review_reply
 from engine import InputError
-from engine.common.names import suggest
-from engine.warhammer.armies import army_chart, best_army, read_library
-from engine.warhammer.armies.rules import RuleSet
+from engine.common.names import NameIndex, suggest
+from engine.warhammer import Phase
+from engine.warhammer.armies import (
+    RULE_SETS,
+    AimName,
+    ArmyPlan,
+    Library,
+    Review,
+    Summary,
+    best_army,
+    improve_list,
+    read_library,
+    usual_aim,
+)
+
+USUAL_POINTS = 2_000
+_SHARE_OF_DEADLINE = 0.75  # the rest is for opening the libraries and writing the list
 
 
-async def _foes(call: Call, typed: str) -> list[str]:
-    rosters = [listed.name for listed in await storage.stored(call)]
-    return [*suggest(typed, rosters, limit=5), *await autocomplete.targets(call, typed)]
+async def _opponents(call: Call, typed: str) -> list[str]:
+    lists = suggest(typed, await _lists(call), limit=5)
+    return [*lists, *await autocomplete.targets(call, typed)]
+
+
+async def _list_names(call: Call, typed: str) -> list[str]:
+    return suggest(typed, await _lists(call))
+
+
+async def _lists(call: Call) -> list[str]:
+    return [each.name for each in await storage.stored(call) if not _is_catalogue(each)]
+
+
+async def _detachments(call: Call, typed: str) -> list[str]:
+    try:
+        listed = await _library(call, call.interaction.namespace.library, None)
+    except InputError:
+        return suggest(typed, RULE_SETS)
+    job = partial(_detachment_names, (await listed.packed()).for_worker())
+    return suggest(typed, await call.compute(job, quick=True))
+
+
+def _detachment_names(library: Library) -> list[str]:
+    own = [each.name for each in library.detachments]
+    return [*own, "matched", "open"] if own else list(RULE_SETS)
 
 
 class ArmyCommands:
@@ -29,34 +66,41 @@ class ArmyCommands:
         example="/40k army points:1000",
         complete={
             "library": autocomplete.library_names,
-            "against": _foes,
+            "improve": closed(_list_names),
+            "detachment": _detachments,
+            "against": _opponents,
             **dict.fromkeys(["include", "exclude", "owned"], autocomplete.units_of_library),
         },
     )
     async def army(
         self,
         call: Call,
-        points: Range[int, 1, 100_000],
-        library: str | None = None,
+        points: Range[int, 1, 100_000] | None = None,
+        library: Range[str, 1, 100] | None = None,
+        improve: Range[str, 1, 100] | None = None,
+        aim: AimName | None = None,
         file: discord.Attachment | None = None,
-        detachment: RuleSet | None = None,
+        detachment: Range[str, 1, 200] | None = None,
         against: str | None = None,
         include: str = "",
         exclude: str = "",
         owned: str = "",
         alternatives: Range[int, 0, 10] = 0,
-        phase: Literal["shooting", "melee"] | None = None,
-        modifiers: str = "",
+        phase: Phase | None = None,
+        modifiers: Range[str, 1, 2000] = "",
         edition: Literal[10, 11] | None = None,
+        as_text: bool = False,
     ) -> Reply:
-        """Find the army list that does most within a points limit.
+        """Build a legal army for a points limit, or improve a list of your own.
 
         Args:
-            points: The points limit
+            points: The points limit: 2,000 by default, or that of the list to improve
             library: The imported units to choose from
-            file: Or a table, roster or catalogue, for this once
-            detachment: The 8th edition's, or matched for the 10th and 11th, or open for no limits
-            against: A target, a mix such as 70% marines, 30% tank, or an imported roster
+            improve: An imported list, to find the three best small changes to
+            aim: Balanced (the default for a faction), or the most damage or score
+            file: In place of a library: a table, roster or catalogue, for this once
+            detachment: The faction's own; or matched, open, or the 8th edition's, such as patrol
+            against: An imported list, a target, or a mix such as 70% marines, 30% tank
             include: Units that must be in the list, such as Typhus, 2 Plague Marines
             exclude: Units or keywords to leave out
             owned: Copies owned, such as 1 Defiler. Start with only to rule out all other units
@@ -64,32 +108,109 @@ class ArmyCommands:
             phase: Count damage in this phase alone
             modifiers: For every attack, such as half range, charged
             edition: Whose rules to use
+            as_text: Attach the list in the official app's layout
         """
         if file and library:
             raise InputError("Give either a library or a file.")
-        notes: list[str] = []
+        if improve and (detachment or alternatives or edition or aim == "damage"):
+            raise InputError(
+                "I improve a list as a balanced one, in its own detachment and edition. "
+                "Leave out aim, detachment, edition and alternatives."
+            )
+        own = await storage.chosen(call, improve) if improve else None
+        source: Library | bytes
         if file:
-            read = await call.compute(partial(read_library, await call.read(file)), cache=False)
-            name, units = file.filename, read.library
-            notes = [*read.notes, *(f"Skipped {line}" for line in skipped(read))]
+            name, source = file.filename, await call.read(file)
         else:
-            listed = await storage.chosen(call, library, apart_from=against or "")
-            name, units = listed.name, await listed.load()
-        job = partial(
+            listed = await (
+                _faction_of(call, own) if own and not library else _library(call, library, against)
+            )
+            source = (await listed.packed()).for_worker()
+            name = listed.name if listed.shelf else "the built-in Death Guard sample"
+        armoury = await storage.armoury_for(call, against)
+        shared: dict[str, Any] = {
+            "against": against,
+            "opponents": armoury.libraries,
+            "phase": phase,
+            "modifiers": modifiers,
+            "include": include,
+            "exclude": exclude,
+            "owned": owned,
+            "seconds": call.bot.config.deadline_seconds * _SHARE_OF_DEADLINE,
+        }
+        asked = Asked(name, include, exclude, detachment, alternatives, as_text)
+        if own:
+            improving = partial(
+                improve_list, (await own.packed()).for_worker(), points=points, **shared
+            )
+            return await call.compute(partial(_review, improving, source, asked, own.name))
+        building = partial(
             best_army,
-            units,
-            points,
+            points=points or USUAL_POINTS,
             detachment=detachment,
-            edition=edition or units.edition or (await load_settings(call)).edition,
-            against=against,
-            opponents=(await storage.armoury_for(call, against)).libraries,
-            phase=phase,
-            modifiers=modifiers,
-            include=include,
-            exclude=exclude,
-            owned=owned,
             alternatives=alternatives,
-            seconds=call.bot.config.deadline_seconds / 2,
+            **shared,
         )
-        plan, chart = await call.compute_and_draw(job, army_chart)
-        return army_reply(plan, chart, units, name, notes)
+        editions = edition, (await storage.load_settings(call)).edition
+        return await call.compute(partial(_build, building, source, asked, aim, *editions))
+
+
+def _build(
+    build: Callable[..., ArmyPlan],
+    source: Library | bytes,
+    asked: Asked,
+    aim: AimName | None,
+    edition: Literal[10, 11] | None,
+    usual_edition: Literal[10, 11],
+) -> Reply:
+    library, notes = _opened(source)
+    plan = build(
+        library, aim=aim or usual_aim(library), edition=edition or library.edition or usual_edition
+    )
+    return army_reply(plan, library, asked, notes)
+
+
+def _review(
+    improve: Callable[[Library], Review], source: Library | bytes, asked: Asked, name: str
+) -> Reply:
+    catalogue, notes = _opened(source)
+    return review_reply(improve(catalogue), name, asked, notes)
+
+
+def _opened(source: Library | bytes) -> tuple[Library, list[str]]:
+    if isinstance(source, Library):
+        return source, []
+    read = read_library(source)
+    return read.library, [*read.notes, *(f"Skipped {line}" for line in skipped(read))]
+
+
+async def _library(call: Call, name: str | None, against: str | None) -> storage.Listed:
+    """As for any command, but the only whole faction is meant before any list."""
+    libraries = await storage.visible(call)
+    opponent = NameIndex(libraries, "library").matches(against or "")
+    try:
+        return await storage.chosen(call, name, apart_from=opponent[0] if opponent else "")
+    except InputError:
+        factions = list(filter(_is_catalogue, libraries.values()))
+        if name or len(factions) != 1:
+            raise
+        return factions[0]
+
+
+async def _faction_of(call: Call, army: storage.Listed) -> storage.Listed:
+    own = await army.summary(call)
+    if own.source != "roster":
+        raise InputError(f"{army.name} is no army list. Import yours with /40k import.")
+    for listed in filter(_is_catalogue, await storage.stored(call)):
+        about = await listed.summary(call)
+        if (about.faction, about.edition) == (own.faction, own.edition):
+            return listed
+    raise InputError(
+        f"I need {own.faction or 'its faction'} to choose from. "
+        "Import that with /40k import, or name its library."
+    )
+
+
+def _is_catalogue(listed: storage.Listed) -> bool:
+    summary = Summary.among(listed.terms)
+    return summary is not None and summary.source == "catalogue"

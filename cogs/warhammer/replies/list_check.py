@@ -1,7 +1,6 @@
 """The check of an army list, in words."""
 
-from discord.utils import escape_markdown
-
+from bot.reply import plain
 from engine.common.formatting import counted, series
 from engine.warhammer.armies import Fault, Finding, Gap, ListCheck
 
@@ -53,7 +52,7 @@ def describe_finding(finding: Finding) -> str:
         count=finding.count,
         limit=finding.limit,
     )
-    return escape_markdown(sentence)
+    return plain(sentence)
 
 
 def check_lines(check: ListCheck) -> list[str]:
@@ -80,7 +79,7 @@ def check_details(check: ListCheck) -> list[str]:
         blocks.append("\n".join(["**Every problem**", *_bullets(check.faults)]))
     if check.repriced:
         prices = (
-            f"- {escape_markdown(each.unit)}: {each.stated:,} in the list, {each.today:,} today"
+            f"- {plain(each.unit)}: {each.stated:,} in the list, {each.today:,} today"
             for each in check.repriced
         )
         blocks.append("\n".join(["**Changed prices**", *prices]))

@@ -1,10 +1,16 @@
 """Warhammer 40,000 armies: real units in, and the best list out."""
 
+from engine.warhammer.armies.aims import AimName
+from engine.warhammer.armies.balanced.improving import Improvement, Review, improve_list
+from engine.warhammer.armies.balanced.results import Answer, Balance
 from engine.warhammer.armies.chart import army_chart
 from engine.warhammer.armies.checking import check_list
 from engine.warhammer.armies.findings import Fault, Finding, Gap, ListCheck, PriceChange
-from engine.warhammer.armies.lists import ArmyList
-from engine.warhammer.armies.planner import ArmyPlan, best_army
+from engine.warhammer.armies.lists import ArmyList, Entry, ListedSquad
+from engine.warhammer.armies.opponents import TargetShare
+from engine.warhammer.armies.planner import ArmyPlan, best_army, usual_aim
+from engine.warhammer.armies.rules import RULE_SETS
+from engine.warhammer.armies.worth import Worth
 from engine.warhammer.importing.factions import FACTIONS, Faction, game_system_file, linked_files
 from engine.warhammer.importing.files import Opened, open_file, read_library
 from engine.warhammer.importing.lists.choosing import Shortlist, read_against_best, shortlist
@@ -27,27 +33,37 @@ Plan = ArmyPlan  # the name that it was released under
 
 __all__ = [
     "FACTIONS",
+    "RULE_SETS",
+    "AimName",
+    "Answer",
     "ArmyList",
     "ArmyPlan",
     "Attacker",
+    "Balance",
     "Buff",
+    "Entry",
     "Faction",
     "Fault",
     "Finding",
     "Gap",
     "Import",
+    "Improvement",
     "Leader",
     "Library",
     "ListCheck",
+    "ListedSquad",
     "Loadout",
     "Opened",
     "Plan",
     "PriceChange",
     "RankedLoadout",
+    "Review",
     "Shortlist",
     "Summary",
+    "TargetShare",
     "Unit",
     "WargearRanking",
+    "Worth",
     "WrittenList",
     "army_chart",
     "attach",
@@ -56,6 +72,7 @@ __all__ = [
     "entry_names",
     "equip",
     "game_system_file",
+    "improve_list",
     "keeping_buffs",
     "leaders_of",
     "linked_files",
@@ -71,6 +88,7 @@ __all__ = [
     "stored_terms",
     "unit_attacker",
     "unit_target",
+    "usual_aim",
     "wargear_chart",
     "write_list",
 ]

@@ -1,4 +1,4 @@
-"""Score against points for every unit considered, with those in the best list named."""
+"""A picture of a list: each unit's worth, or else score against points for every unit."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,20 +6,65 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine import Chart
-from engine.common.charts import BLUE, GREY, ORANGE, Axis, Key, Picture, Plot, label_points
+from engine.common.charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Axis,
+    Bar,
+    Key,
+    Picture,
+    Plot,
+    bar_chart,
+    label_points,
+)
 from engine.common.formatting import series
+from engine.warhammer.armies.balanced.improving import Review
+from engine.warhammer.armies.lists import ArmyList, ListedSquad
 from engine.warhammer.armies.planner import ArmyPlan
 from engine.warhammer.notation.abilities import write_modifiers
 from engine.warhammer.notation.targets import target_label
 
 _MOST_LABELS = 16
+_MOST_BARS = 24
 
 
-def army_chart(plan: ArmyPlan) -> Chart:
+def army_chart(plan: ArmyPlan | Review, library: str = "") -> Chart:
+    """`library` is the name that the picture gives to where the units came from."""
+    assumed = " · ".join(filter(None, [library, *_assumptions(plan)]))
+    if isinstance(plan, Review):
+        return _worth_chart(plan.army, assumed)
+    return _worth_chart(plan.best, assumed) if plan.balance else _score_chart(plan, assumed)
+
+
+def _worth_chart(army: ArmyList, assumed: str) -> Chart:
+    """Worth is shared between fighting and holding as a round's damage and holding are."""
+    alike: dict[tuple[str, int], list[ListedSquad]] = {}
+    for squad in army.squads:
+        name = " + ".join(entry.unit for entry in squad.members)
+        alike.setdefault((name, squad.members[0].models), []).append(squad)
+    bars = []
+    for (name, models), squads in alike.items():
+        worths = [squad.worth for squad in squads if squad.worth]
+        fighting = sum(w.total * w.damage / (w.damage + w.holding or 1) for w in worths)
+        total, points = sum(w.total for w in worths), sum(squad.points for squad in squads)
+        label = f"{len(squads)} × {name}" if squads[1:] else name
+        note = f"{total:,.0f} for {points:,} pts"
+        bars.append(
+            Bar(f"{label} ({models})" if models > 1 else label, (fighting, total - fighting), note)
+        )
+    bars = sorted(bars, key=lambda bar: -sum(bar.parts))
+    title = "What each unit is worth" if len(bars) <= _MOST_BARS else "The units of most worth"
+    legend = [Key("By fighting", BLUE), Key("By holding objectives", ORANGE)]
+    picture = bar_chart(title, assumed, bars[:_MOST_BARS], legend=legend)
+    return picture.finish(f"{title}. The most is {bars[0].name}: {bars[0].note}.")
+
+
+def _score_chart(plan: ArmyPlan, assumed: str) -> Chart:
     best = plan.best
     measure = "Score" if plan.measure == "score" else "Damage"
     taken = Counter(entry.title for entry in best.entries)
-    spots = {entry.title: (entry.points, entry.score) for entry in plan.choices}
+    spots = {entry.title: (entry.points, entry.score) for entry in (*best.entries, *plan.choices)}
     chosen = [spots[title] for title in taken]
     others = [spot for title, spot in spots.items() if title not in taken]
     raised = {
@@ -34,7 +79,7 @@ def army_chart(plan: ArmyPlan) -> Chart:
         (Key("Not taken", GREY, "circle"), others),
     ]
     keys = [key for key, marks in layers if marks]
-    picture = Picture(f"{measure} against points", _assumptions(plan), legend=keys, height=720)
+    picture = Picture(f"{measure} against points", assumed, legend=keys, height=720)
     points, scores = np.array([*spots.values(), *raised.values()]).T
     low, high = min(0, scores.min()), max(0, scores.max())
     room = 0.05 * (high - low or 1)
@@ -61,13 +106,20 @@ def _columns(spots: Sequence[tuple[float, float]]) -> tuple[list[float], list[fl
     return [x for x, _ in spots], [y for _, y in spots]
 
 
-def _assumptions(plan: ArmyPlan) -> str:
-    foes = series((target_label(foe.target) for foe in plan.foes), most=3)
-    facts = [
-        f"{plan.limit:,} points",
+def _assumptions(plan: ArmyPlan | Review) -> list[str | None]:
+    army = plan.army if isinstance(plan, Review) else plan.best
+    if plan.balance:
+        against = f"against {plan.balance.against}"
+    elif isinstance(plan, ArmyPlan) and plan.foes:
+        against = f"against {series((target_label(foe.target) for foe in plan.foes), most=3)}"
+    else:
+        against = "the table's own scores"
+    return [
+        *army.detachments,
+        f"{army.points:,} points",
         f"{plan.edition}th edition",
-        f"against {foes}" if foes else "the table's own scores",
+        against,
         plan.phase,
         write_modifiers(plan.modifiers),
+        "a rough model, with no stratagems or terrain" if plan.balance else None,
     ]
-    return " · ".join(filter(None, facts))

@@ -16,14 +16,13 @@ from engine.warhammer.units.library import (
     Library,
     ListEntry,
     Muster,
-    Prose,
     Unit,
 )
 
 _INCURSION, _STRIKE_FORCE, _ = BATTLE_SIZES
 _UPGRADE_COPIES = 3
+_STANDS_IN = "Attached Unit"  # a rule by which a unit takes the leaders of another
 _SECOND_LEADER = re.compile(r"even\sif[^.]{0,200}attached|up\sto\stwo\W+leader", re.IGNORECASE)
-_RESTRICTS = re.compile(r"(must|cannot)\sinclude|be\syour\W+warlord", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +76,8 @@ class _Army:
         self._has_catalogue = all(copy.entry.wargear_checked for copy in self._units)
         self._stated_limit = limit or muster.battle_size
         self.points = sum(c.points for c in self._units) + sum(p for _, p in muster.unmatched)
-        written = muster.stated_points or self.points
+        own_prices = sum(c.entry.stated_points or c.points for c in self._units)
+        written = muster.stated_points or own_prices + sum(p for _, p in muster.unmatched)
         self.limit = self._stated_limit or next((n for n in BATTLE_SIZES if written <= n), written)
 
     def size(self) -> Iterator[Finding]:
@@ -153,8 +153,13 @@ class _Army:
         if not stated and any(unit.bodyguards for unit in self._distinct):
             yield Finding(Gap.ATTACHMENTS)
         for body, *characters in self._squads():
+            stands_in = any(rule.name == _STANDS_IN for rule in body.unit.rules)
             for character in characters:
-                if body.unit.name not in self._bodyguards(character):
+                if body.unit.name in self._bodyguards(character):
+                    continue
+                if stands_in:
+                    yield Finding(Gap.PROSE, body.unit.name, (_STANDS_IN,))
+                else:
                     yield Finding(Fault.CANNOT_JOIN, character.unit.name, (body.unit.name,))
             yield from self._crowding(body, characters)
             if self._eleventh and body.unit.attaches_as == "support":
@@ -200,7 +205,7 @@ class _Army:
             yield Finding(Fault.MUST_BE_WARLORD, commanders[0].name)
         elif marked[0].warlord == "never" or not self._is_character(marked[0]):
             # A detachment that speaks of the unit may lift its ban, and is named as not checked.
-            texts = (r.text for d in self._chosen for r in _restricting(d.rules))
+            texts = (r.text for d in self._chosen for r in d.restrictions)
             if not any(marked[0].name in text for text in texts):
                 yield Finding(Fault.CANNOT_BE_WARLORD, marked[0].name)
 
@@ -216,7 +221,7 @@ class _Army:
             if unit.restrictions:
                 yield Finding(Gap.PROSE, unit.name, unit.restrictions)
         for detachment in self._chosen:
-            if names := tuple(rule.name for rule in _restricting(detachment.rules)):
+            if names := tuple(rule.name for rule in detachment.restrictions):
                 yield Finding(Gap.PROSE, detachment.name, names)
 
     def _squads(self) -> Iterator[list[_Copy]]:
@@ -265,7 +270,3 @@ def _exclusive(excludes: dict[str, tuple[str, ...]]) -> Iterator[Finding]:
         later = names[place + 1 :]
         if rivals := tuple(n for n in later if n in excludes[name] or name in excludes[n]):
             yield Finding(Fault.EXCLUSIVE, name, rivals)
-
-
-def _restricting(rules: Sequence[Prose]) -> Iterator[Prose]:
-    return (rule for rule in rules if _RESTRICTS.search(rule.text))

@@ -22,6 +22,8 @@ class Formation:
     members: tuple[Pick, ...]  # the bodyguard or lone unit, then its leader and its support
     buffs: tuple[Buff, ...]
     score: float
+    detachments: frozenset[str] = frozenset()  # that the army must have, for it to score so
+    supplies: tuple[float, ...] = ()  # its share of each thing that a balanced army needs
 
 
 def formations(
@@ -37,16 +39,20 @@ def formations(
     found = []
     for count, (members, own, auras) in enumerate(_candidates(picks, reaching, rules)):
         if count >= MAX_FORMATIONS:
-            raise InputError(
-                f"Those leaders and auras combine in more than {MAX_FORMATIONS:,} ways. "
-                "Exclude some units, or remove some buffs."
-            )
+            raise too_many_formations()
         buffed = own or auras
         score = scorer.squad_score(members, auras) if buffed else sum(map(scorer.score, members))
         fewer = ([other for other in auras if other is not aura] for aura in auras)
         if all(score > scorer.squad_score(members, some) for some in fewer):
             found.append(Formation(members, (*own, *auras), score))
     return _without_idle_characters(found, rules)
+
+
+def too_many_formations() -> InputError:
+    return InputError(
+        f"Those units, leaders and auras combine in more than {MAX_FORMATIONS:,} ways. "
+        "Exclude some units, or remove some buffs."
+    )
 
 
 def _adds_to_attacks(buff: Buff) -> bool:
@@ -77,7 +83,7 @@ def _squads(
         if pick.unit.bodyguards or pick.unit.name in givers:
             characters.setdefault(pick.unit.name, []).append(pick)
     for body in picks:
-        if _must_attach(body, rules):
+        if rules.must_attach(body.unit):
             continue
         name = body.unit.name
         buffing = {buff.source for buff in reaching.get(name, ()) if not buff.aura} - {name}
@@ -86,15 +92,18 @@ def _squads(
             for character, loadouts in characters.items()
             if character != name and (character in buffing or name in loadouts[0].unit.bodyguards)
             for pick in loadouts
-            if buffing or _must_attach(pick, rules)
+            if buffing or rules.must_attach(pick.unit) or character in body.unit.companions
         ]
         supports = [pick for pick in joining if pick.unit.attaches_as == "support"]
         leaders = [pick for pick in joining if pick.unit.attaches_as != "support"]
         for leader, support in product([None, *leaders], [None, *supports]):
             attached = [pick for pick in (leader, support) if pick]
-            if not buffing.isdisjoint(pick.unit.name for pick in attached) or all(
-                _must_attach(pick, rules) for pick in attached
-            ):
+            helps = not buffing.isdisjoint(pick.unit.name for pick in attached)
+            bound = all(
+                rules.must_attach(pick.unit) or pick.unit.name in body.unit.companions
+                for pick in attached
+            )
+            if (helps or bound) and rules.may_stand((body, *attached)):
                 yield (body, *attached)
 
 
@@ -109,7 +118,7 @@ def _without_idle_characters(found: Sequence[Formation], rules: Rules) -> list[F
             scores.get((group, frozenset(a for a in auras if _reaches(a, group))), -float("inf"))
             for group in (rest, (character,))
         )
-        return not _must_attach(character, rules) and formation.score <= sum(apart) + 1e-12
+        return not rules.must_attach(character.unit) and formation.score <= sum(apart) + 1e-12
 
     return [each for each in found if not any(idle(each, pick) for pick in each.members[1:])]
 
@@ -120,7 +129,3 @@ def _auras(formation: Formation) -> frozenset[Buff]:
 
 def _reaches(aura: Buff, members: Sequence[Pick]) -> bool:
     return any(pick.unit.name in aura.units for pick in members)
-
-
-def _must_attach(pick: Pick, rules: Rules) -> bool:
-    return rules.supports_must_attach and pick.unit.attaches_as == "support"

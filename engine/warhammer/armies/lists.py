@@ -3,16 +3,27 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.units.library import Buff, Pick, prices_of
+from engine.warhammer.armies.worth import Worth
+from engine.warhammer.importing import assembly
+from engine.warhammer.units.account import Account
+from engine.warhammer.units.library import (
+    VERSION,
+    Buff,
+    Library,
+    ListEntry,
+    Muster,
+    Pick,
+    prices_of,
+)
 from engine.warhammer.units.roles import ROLE_ORDER
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One loadout of one unit. Its score is without buffs."""
+    """One loadout of one unit. Its score is what it has alone, without buffs."""
 
     unit: str
     title: str
@@ -20,20 +31,35 @@ class Entry:
     points: int
     score: float
     rating: int | None  # from 1 to 100, where the score is damage
+    models: int = 0
+    enhancement: str = ""
+    restrictions: tuple[str, ...] = ()  # its rules that limit an army in prose, and were not read
 
 
 @dataclass(frozen=True, slots=True)
 class ListedSquad:
-    """A unit, then any characters attached to it. `bonus` is the score that `buffs` add."""
+    """A unit, then any characters attached to it. `bonus` is what they gain by being together."""
 
     members: tuple[Entry, ...]
     buffs: tuple[Buff, ...]
     bonus: float
+    worth: Worth | None = None  # these two only in a balanced army
+    account: Account | None = None
+
+    @property
+    def points(self) -> int:
+        return sum(entry.points for entry in self.members)
 
 
 @dataclass(frozen=True, slots=True)
 class ArmyList:
     squads: tuple[ListedSquad, ...]
+    detachments: tuple[str, ...] = ()
+    any_detachment: bool = False  # nothing of its detachment counted, so it could have another
+    spare_detachment_points: int = 0
+    warlord: str = ""
+    penalty: float = 0  # what a balanced army loses for what it lacks, or has too much of
+    text: str = ""  # in the official app's layout, if it is made of a catalogue's datasheets
 
     @property
     def entries(self) -> list[Entry]:
@@ -44,29 +70,88 @@ class ArmyList:
         return sum(entry.points for entry in self.entries)
 
     @property
-    def score(self) -> float:
+    def worth(self) -> float:
+        """The sum of its squads' scores."""
         bonuses = (squad.bonus for squad in self.squads)
         return math.fsum((*(entry.score for entry in self.entries), *bonuses))
+
+    @property
+    def score(self) -> float:
+        return self.worth - self.penalty
 
     def beyond(self, other: "ArmyList") -> Counter[str]:
         """The loadouts of which this list has more than `other`, and how many more."""
         return Counter(e.title for e in self.entries) - Counter(e.title for e in other.entries)
 
 
-def army_list(army: Sequence[Formation], entry: Callable[[Pick, int], Entry]) -> ArmyList:
+def entry_of(pick: Pick, points: int, score: float, rating: int | None = None) -> Entry:
+    unit, loadout = pick.unit, pick.loadout
+    return Entry(
+        unit.name,
+        pick.title,
+        unit.role,
+        points,
+        score,
+        rating,
+        loadout.size,
+        loadout.enhancement,
+        unit.restrictions,
+    )
+
+
+def in_order(army: Sequence[Formation]) -> list[Formation]:
+    return sorted(army, key=_place)
+
+
+def listed_squads(
+    army: Sequence[Formation], entry: Callable[[Pick, int], Entry]
+) -> list[ListedSquad]:
     """`entry` describes a pick at a price."""
-    army = sorted(army, key=_place)
     prices = iter(prices_of([pick for formation in army for pick in formation.members]))
     squads = []
     for formation in army:
         members = tuple(entry(pick, next(prices)) for pick in formation.members)
         bonus = formation.score - sum(member.score for member in members)
-        squads.append(ListedSquad(members, formation.buffs, bonus if formation.buffs else 0.0))
-    return ArmyList(tuple(squads))
+        squads.append(ListedSquad(members, formation.buffs, bonus if abs(bonus) > 1e-9 else 0.0))
+    return squads
 
 
 def price(army: Sequence[Formation]) -> int:
     return sum(prices_of([pick for each in army for pick in each.members]))
+
+
+def as_library(
+    source: Library,
+    squads: Sequence[Sequence[Pick]],
+    detachments: tuple[str, ...],
+    warlord: Pick | None,
+    points: int,
+) -> Library:
+    """The army as a stored list would hold it, for a game of `points`."""
+    picks = [pick for squad in squads for pick in squad]
+    hosts: list[int | None] = []
+    for squad in squads:
+        hosts += [None, *[len(hosts)] * (len(squad) - 1)]
+    present = {pick.unit.name for pick in picks}
+    units, titles = assembly.gather([replace(p.unit, loadouts=(p.loadout,)) for p in picks])
+    leading = picks.index(warlord) if warlord else None
+    entries = (
+        ListEntry(title, warlord=place == leading, attached_to=host, wargear_checked=True)
+        for place, (title, host) in enumerate(zip(titles, hosts, strict=True))
+    )
+    muster = Muster(tuple(entries), detachments, battle_size=points, states_attachments=True)
+    return replace(
+        source,
+        units=tuple(
+            replace(unit, bodyguards=tuple(name for name in unit.bodyguards if name in present))
+            for unit in units
+        ),
+        source="roster",
+        version=VERSION,
+        buffs=(),
+        roster=muster.squads(),
+        muster=muster,
+    )
 
 
 def _place(formation: Formation) -> tuple[int, str, str, float]:

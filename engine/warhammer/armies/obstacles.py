@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from engine.warhammer.armies.constraints import Constraints, copies
-from engine.warhammer.armies.program import most_copies
-from engine.warhammer.armies.rules import Rules, is_character
+from engine.common.formatting import series
+from engine.warhammer.armies.constraints import Constraints, copies, stock_of
+from engine.warhammer.armies.rules import Rules
 from engine.warhammer.units.library import Pick
 
 
@@ -14,7 +14,7 @@ def obstacles(picks: Sequence[Pick], rules: Rules, constraints: Constraints) -> 
     yield from _impossible_includes(picks, rules, constraints)
     if not picks:
         yield "No unit is left to choose from."
-    on_hand = {pick.unit.name: (pick.unit, most_copies(pick, rules, constraints)) for pick in picks}
+    on_hand = {pick.unit.name: (pick.unit, constraints.most_of_unit(pick, rules)) for pick in picks}
     for role, (fewest, most) in rules.slots.items():
         there = sum(number for unit, number in on_hand.values() if unit.role == role)
         wanted = sum(
@@ -24,8 +24,8 @@ def obstacles(picks: Sequence[Pick], rules: Rules, constraints: Constraints) -> 
             yield f"{an(rules.name).capitalize()} needs {fewest} {role}, and you have {there}."
         if wanted > most:
             yield f"{an(rules.name).capitalize()} takes {most} {role} at most, not {wanted}."
-    if rules.needs_character and not any(is_character(unit) for unit, _ in on_hand.values()):
-        yield f"{an(rules.name).capitalize()} needs a Character, and you have none to field."
+    if rules.matched and not any(rules.may_be_warlord(unit) for unit, _ in on_hand.values()):
+        yield f"{an(rules.name).capitalize()} needs a Character as Warlord, and you have none."
 
 
 def an(name: str) -> str:
@@ -36,6 +36,7 @@ def _impossible_includes(
     picks: Sequence[Pick], rules: Rules, constraints: Constraints
 ) -> Iterator[str]:
     wanted: Counter[str] = Counter()
+    present = {pick.unit.name for pick in picks}
     for mention in constraints.include:
         pick = mention.picks[0]
         unit = pick.unit
@@ -48,9 +49,17 @@ def _impossible_includes(
             yield f"{asked}, and own {owned}.{hint}"
         elif allowed is not None and wanted[unit.name] > allowed:
             yield f"{asked}, and {an(rules.name)} of this size allows {allowed}.{hint}"
+        elif rivals := [name for name in unit.excludes if name in wanted and rules.matched]:
+            yield f"{unit.name} cannot be in an army with {rivals[0]}."
+        elif unit.only_in and not rules.admits(unit):
+            yield f"{unit.name} needs the {series(unit.only_in, 'or')} detachment."
+        elif unit.not_in and not rules.admits(unit):
+            yield f"{unit.name} cannot be taken in {series(unit.not_in, 'or')}."
         elif not rules.admits(unit):
             yield f"{unit.name} ({unit.role or 'no role'}) has no slot in {an(rules.name)}."
-        elif set(picks).isdisjoint(mention.picks):
-            support = rules.supports_must_attach and unit.attaches_as == "support"
+        elif rules.matched and unit.companions and present.isdisjoint(unit.companions):
+            yield f"{unit.name} needs its own {series(unit.companions, 'or', most=4)}."
+        elif set(map(stock_of, picks)).isdisjoint(mention.picks):
+            support = rules.must_attach(unit)
             why = "is a Support with no unit to join" if support else "has nothing to score it by"
             yield f"{mention.name} {why}."

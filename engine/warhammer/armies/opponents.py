@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from engine import InputError
-from engine.common.names import fold, quoted
+from engine.common.folding import fold
+from engine.common.formatting import quoted
+from engine.common.names import NameIndex
 from engine.warhammer.notation.targets import parse_target
 from engine.warhammer.profiles import Target
 from engine.warhammer.units.engagement import as_target
@@ -78,16 +80,34 @@ def _weighed(piece: str) -> tuple[str, float | None]:
     return piece, None
 
 
-def _army(name: str, libraries: Mapping[str, Library]) -> list[tuple[Target, float]]:
+def named_army(text: str, libraries: Mapping[str, Library]) -> str | None:
+    """The imported army that `text` names. Part of its name will do, if that names no target."""
+    armies = NameIndex(
+        {n: n for n, each in libraries.items() if each.source != "catalogue"}, "list"
+    )
+    if whole := armies.exact(text):
+        return whole
+    if not armies.matches(text):
+        return None
+    with suppress(InputError):
+        Armoury(libraries).target(text)
+        return None
+    return armies.find(text)
+
+
+def priced_squads(library: Library) -> list[tuple[Squad, int]]:
+    """A list's units as fielded, or else one of each of a table's."""
+    if library.roster:
+        return list(zip(roster_squads(library), library.squad_points(), strict=True))
+    squads = (Squad((pick,), library) for pick in library.picks())
+    return [(squad, squad.points) for squad in squads]
+
+
+def _army(text: str, libraries: Mapping[str, Library]) -> list[tuple[Target, float]]:
     """An imported army's units, each weighted by its points."""
-    for key, library in libraries.items():
-        if fold(key) == fold(name) and library.source != "catalogue":
-            if library.roster:
-                targets = map(as_target, roster_squads(library))
-                return list(zip(targets, library.squad_points(), strict=True))
-            squads = (Squad((pick,), library) for pick in library.picks())
-            return [(as_target(squad), squad.points) for squad in squads]
-    return []
+    name = named_army(text, libraries)
+    squads = priced_squads(libraries[name]) if name else []
+    return [(as_target(squad), points) for squad, points in squads]
 
 
 def _shared(weighted: Sequence[tuple[Target, float]]) -> tuple[TargetShare, ...]:

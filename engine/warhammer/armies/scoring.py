@@ -1,4 +1,4 @@
-"""What each unit is worth: the table's own figure, or the wounds that it should take off the foe.
+"""What each unit is worth: the table's own figure, or the wounds that it should take off the enemy.
 
 Computed damage is one round of shooting plus one of melee, each against a fresh target, averaged
 over the mix. A buff is valued by attacking again, as `/40k attack` would with it. It raises a
@@ -12,7 +12,7 @@ from itertools import product
 from typing import Literal
 
 from engine import InputError
-from engine.common.errors import blaming
+from engine.common.errors import locate_errors
 from engine.warhammer.armies.opponents import TargetShare
 from engine.warhammer.profiles import Modifiers, Phase
 from engine.warhammer.units.arming import Aim
@@ -21,7 +21,7 @@ from engine.warhammer.units.library import PHASES, Buff, Library, Pick
 from engine.warhammer.units.rulebook import buff_name
 from engine.warhammer.units.squads import Squad
 
-ScoreKind = Literal["score", "damage", "computed"]
+ScoreKind = Literal["score", "damage", "computed", "worth"]
 
 
 class Scorer:
@@ -80,13 +80,9 @@ class Scorer:
 
     def _attack(self, squad: Squad, switches: frozenset[str]) -> dict[Pick, float]:
         """Each member's damage, against a fresh target."""
-        if time.monotonic() > self._deadline:
-            raise InputError(
-                "That is too many units, buffs and targets to score in time. "
-                "Use fewer targets, or exclude some units."
-            )
+        check_deadline(self._deadline)
         totals = dict.fromkeys(squad.members, 0.0)
-        with blaming(squad.name):
+        with locate_errors(squad.name):
             for foe, phase in product(self.foes, self._phases):
                 [volley] = engage(
                     squad,
@@ -101,6 +97,14 @@ class Scorer:
                 for pick, weapons in volley.by_member.items():
                     totals[pick] += foe.share * aim.damage(weapons)
         return totals
+
+
+def check_deadline(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise InputError(
+            "That is too many units, buffs and targets to score in time. "
+            "Use fewer targets, or exclude some units."
+        )
 
 
 def rating(damage: float, weakest: float, strongest: float) -> int:

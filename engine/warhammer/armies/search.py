@@ -4,18 +4,27 @@ The relaxed program, with fractions of units allowed, gives a ceiling on the wor
 for each formation the least that a copy of it takes off that ceiling. A list near the ceiling can
 hold only formations that take little off. So we solve among those few, and widen the field until
 the list found is near enough to prove that no other formation could have helped.
+
+Say that the ceiling is 100, and that a copy of A, B or C takes 0, 3 or 20 off it. Solving with only
+A and B gives a list of 96. Any list with C is worth 80 at most, so 96 is the best.
 """
 
 import math
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.common.solver import Outcome, solve
+from engine.warhammer.armies.constraints import MAX_UNITS
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.armies.program import MAX_UNITS, Program
+from engine.warhammer.armies.program import Program
+from engine.warhammer.armies.rules import Detachments
 
-Army = list[Formation]
+
+class Army(NamedTuple):
+    formations: list[Formation]
+    detachments: Detachments
+
 
 # A list's worth is its score in steps of this share of the strongest formation's, less 1 for each
 # unit, and less a fraction for its points. That settles ties, and nothing else.
@@ -53,7 +62,7 @@ def best_lists(program: Program, points: int, alternatives: int, deadline: float
     armies, tie = [best], _score(best) - search.step
     in_order = proved
     while in_order and len(armies) <= max(alternatives, 1):
-        program.rule_out(armies[-1])
+        program.rule_out(armies[-1].formations)
         try:
             army, in_order = search.best(-math.inf if alternatives else tie)
         except TimeoutError:
@@ -65,7 +74,33 @@ def best_lists(program: Program, points: int, alternatives: int, deadline: float
     return SearchResult(tuple(armies), ties, proved, in_order)
 
 
-def cheapest_list(program: Program, seconds: float) -> Army | None:
+def near_best_lists(
+    program: Program, points: int, gap: float, alternatives: int, deadline: float
+) -> SearchResult:
+    """Lists that are each within `gap` of the best that is left. Ties are not sought."""
+    armies: list[Army] = []
+    outcomes: list[Outcome] = []
+    while len(armies) <= alternatives and Outcome.FOUND not in outcomes:
+        problem = program.problem.copy()
+        problem += program.points <= points
+        problem.setObjective(-program.score)
+        try:
+            outcome = solve(problem, seconds=max(deadline - time.monotonic(), 0.1), gap=gap)
+        except TimeoutError:
+            if not armies:
+                raise
+            outcomes.append(Outcome.FOUND)
+            break
+        if outcome is Outcome.IMPOSSIBLE:
+            break
+        outcomes.append(outcome)
+        armies.append(_solution(program))
+        program.rule_out(armies[-1].formations)
+    proved = Outcome.FOUND not in outcomes[:1]
+    return SearchResult(tuple(armies), 0, proved, Outcome.FOUND not in outcomes)
+
+
+def cheapest_list(program: Program, seconds: float) -> list[Formation] | None:
     """The legal list of fewest points, whatever the limit."""
     problem = program.problem.copy()
     problem.setObjective(program.points)
@@ -73,8 +108,12 @@ def cheapest_list(program: Program, seconds: float) -> Army | None:
     return None if outcome is Outcome.IMPOSSIBLE else program.army()
 
 
-def _score(army: Sequence[Formation]) -> float:
-    return math.fsum(formation.score for formation in army)
+def _score(army: Army) -> float:
+    return math.fsum(formation.score for formation in army.formations)
+
+
+def _solution(program: Program) -> Army:
+    return Army(program.army(), program.detachments())
 
 
 class _Search:
@@ -104,7 +143,7 @@ class _Search:
                     raise
                 return army, False
             if outcome is not Outcome.IMPOSSIBLE and self._worth.value() >= least:
-                army, least = self._program.army(), self._worth.value() - 1e-3
+                army, least = _solution(self._program), self._worth.value() - 1e-3
             if outcome is Outcome.FOUND or whole or self._ceiling - least <= field + 1:
                 kept = army if army and _score(army) >= floor else None
                 return kept, outcome is not Outcome.FOUND

@@ -34,7 +34,7 @@ class Aim:
     edition: int
 
     def damage(self, weapons: tuple[Weapon, ...]) -> float:
-        return _damage(self, weapons)
+        return _damage(self, tuple(map(_plain, weapons)))
 
     def weapons(self, squad: Squad, member: Pick, rulings: Sequence[Ruling]) -> tuple[Weapon, ...]:
         ranks = [rank for rank in squad.all_ranks if rank.member is member]
@@ -164,6 +164,13 @@ def _halved(attacks: Roll) -> Roll:
 
 
 @lru_cache(maxsize=4096)
+def _plain(weapon: Weapon) -> Weapon:
+    """Without what cannot change its damage, so that like weapons are worked out once."""
+    abilities = tuple(each for each in weapon.abilities if not each.rule.row.no_odds)
+    return replace(weapon, name="", range=None, abilities=abilities, not_counted=())
+
+
+@lru_cache(maxsize=16_384)
 def _damage(aim: Aim, weapons: tuple[Weapon, ...]) -> float:
     return expected_damage(
         weapons, aim.target, modifiers=aim.modifiers, edition=aim.edition, phase=aim.phase

@@ -205,7 +205,7 @@ def libraries_meant(
     """The libraries that these options could need, whichever way their lists are parted."""
     directory, meant = Directory.of(terms), set()
     for phrase in list(dict.fromkeys(_phrases(texts)))[:_MOST_PHRASES]:
-        meant.update(directory.places.spellings(phrase))
+        meant.update(directory.places.matches(phrase))
         for weapons in (False, True):
             with suppress(InputError):  # the question itself will say what is wrong
                 if reference := read_reference(phrase, directory, weapons=weapons, edition=edition):

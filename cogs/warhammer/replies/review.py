@@ -1,0 +1,96 @@
+"""The reply to `/40k army` with `improve`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.reply import Change, File, Reply, bullets, facts, plain, section
+from cogs.warhammer.replies.army import Asked, adding
+from cogs.warhammer.replies.army_lists import verdict, worth_details
+from cogs.warhammer.replies.list_check import check_details, check_lines, describe_finding
+from engine.common.formatting import counted, percent, series
+from engine.warhammer import write_modifiers
+from engine.warhammer.armies import Entry, Fault, Improvement, Review, army_chart
+
+
+def review_reply(review: Review, name: str, asked: Asked, notes: Sequence[str]) -> Reply:
+    changes, check = review.improvements, review.check
+    faults = [each for each in check.faults if each.kind is not Fault.OVER_POINTS]
+    remarks = verdict(review.army, review.balance)
+    if faults:
+        remarks.insert(0, f"**Not legal:** {series(map(describe_finding, faults), most=3)}.")
+    if review.unvalued:
+        remarks.append(f"**Left out, as not in the catalogue:** {plain(series(review.unvalued))}.")
+    texts = [File(f"change-{n}.txt", each.text.encode()) for n, each in enumerate(changes, 1)]
+    return Reply(
+        _headline(review, name),
+        [
+            "\n".join(f"{n}. {_change(each, review)}" for n, each in enumerate(changes, 1)),
+            "\n".join(remarks),
+        ],
+        details=[
+            *worth_details(review.army, review.balance),
+            "\n".join(check_lines(check)),
+            *check_details(check),
+            section("Notes", bullets([*review.notes, *notes])),
+        ],
+        footer=facts(
+            "Each change stands alone" if changes[1:] else "",
+            f"Library: {asked.library}",
+            f"Limit: {check.limit:,} points",
+            f"Against {review.balance.against}",
+            f"{review.phase} only" if review.phase else "",
+            write_modifiers(review.modifiers),
+            "I chose who leads whom: say so with /40k lead" if review.attachments_assumed else "",
+        ),
+        chart=partial(army_chart, review, name),
+        controls=[
+            *([Change("As text", {"as_text": True})] if changes and not asked.as_text else []),
+            *adding("Keep", "include", asked.include, _swapped_out(changes)),
+            *adding(
+                "Do not suggest",
+                "exclude",
+                asked.exclude,
+                (c.added.unit for c in changes if c.added),
+            ),
+        ],
+        files=texts if asked.as_text else [],
+    )
+
+
+def _headline(review: Review, name: str) -> str:
+    changes, over = review.improvements, review.check.points - review.check.limit
+    if over > 0:
+        start = f"{name} is {counted(over, 'point')} over today"
+        return f"{start}, and {'each of these' if changes else 'no one change'} brings it within."
+    if not changes:
+        return f"I find no small change that improves {name}."
+    gain = percent(changes[0].gain / (review.army.worth or 1), 1)
+    return f"The best small change adds {gain} to the worth of {name}."
+
+
+def _change(change: Improvement, review: Review) -> str:
+    removed, added = change.removed, change.added
+    if removed and added and removed.unit == added.unit:
+        action = f"Change {_priced(removed)} to {_priced(added)}"
+    elif removed and added:
+        action = f"Swap {_priced(removed)} for {_priced(added)}"
+    else:
+        action = f"Add {_priced(added)}" if added else f"Drop {_priced(removed)}"
+    company = f", with {change.joins}" if change.joins else ""
+    if added and added.restrictions:
+        company += f" (check its {series(added.restrictions)} rule)"
+    share = percent(change.gain / (review.army.worth or 1), 1, signed=True)
+    return f"{plain(action + company)}: **{change.gain:+,.0f}** ({share}), {change.points:,} points"
+
+
+def _priced(entry: Entry | None) -> str:
+    return f"{entry.title} at {entry.points}" if entry else ""
+
+
+def _swapped_out(changes: Sequence[Improvement]) -> list[str]:
+    """As `include` takes them: all of the list's copies."""
+    return [
+        f"{each.copies} × {each.removed.unit}" if each.copies > 1 else each.removed.unit
+        for each in changes
+        if each.removed and not (each.added and each.added.unit == each.removed.unit)
+    ]

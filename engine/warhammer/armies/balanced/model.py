@@ -1,0 +1,221 @@
+"""The three parts of a unit's worth, measured with the attack engine against one opposition."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from engine.common.errors import locate_errors
+from engine.warhammer.armies import worth as formula
+from engine.warhammer.armies.balanced.opposition import Opposition, kind_of, typical_army
+from engine.warhammer.armies.worth import Worth, aimed, rounds_in_reach
+from engine.warhammer.notation.abilities import KEYWORDS
+from engine.warhammer.profiles import Ability, Group, Modifiers, Phase, Rule, Target, Weapon
+from engine.warhammer.units.arming import Aim, happens_once, phases_armed, weapon_of
+from engine.warhammer.units.effects import Check
+from engine.warhammer.units.engagement import Engagement, as_target, engage, rules_in_play
+from engine.warhammer.units.library import PHASES, Models, Wargear
+from engine.warhammer.units.rulings import UNKNOWN_ENEMY, Standpoint
+from engine.warhammer.units.squads import Squad
+
+# For a table, which does not say.
+_USUAL_MOVE, _USUAL_RANGE, _USUAL_OC = 6, 24, 1
+_SET_UP_NEAR = ("Deep Strike", "Infiltrators")
+_WOUNDS_IN_A_CROWD = 20  # so many that no one weapon runs out of models to hurt
+_LEAST_HARM = 1e-4  # wounds for each point, so that nothing lasts for ever
+_CHARGED, _HALF_RANGE = Ability(Rule.CHARGED), Ability(Rule.HALF_RANGE)
+_ABOUT_THE_TARGET = (Check.ENEMY, Check.ENEMY_MODELS)
+_NO_SWITCHES: frozenset[str] = frozenset()
+
+
+class _Pace(NamedTuple):
+    move: int
+    set_up_near: bool
+
+
+class _Attack(NamedTuple):
+    """A squad's weapons for one phase."""
+
+    weapons: Sequence[Weapon]
+    phase: Phase
+    pace: _Pace
+    modifiers: Modifiers
+
+
+class Model:
+    """`phase` and `modifiers` are for the attacks of the units that are valued."""
+
+    def __init__(
+        self,
+        opposition: Opposition,
+        edition: Literal[10, 11],
+        phase: Phase | None = None,
+        modifiers: Modifiers = (),
+    ) -> None:
+        self.opposition, self.edition, self.modifiers = opposition, edition, modifiers
+        charging = tuple(dict.fromkeys((*modifiers, _CHARGED)))
+        given: dict[Phase, Modifiers] = {"shooting": modifiers, "melee": charging}
+        self._situations = {each: given[each] for each in ([phase] if phase else PHASES)}
+        self._removed: dict[Hashable, list[float]] = {}
+        self._their_attacks: dict[str, list[list[_Attack]]] = {}
+        self._lasting: dict[Group, float] = {}
+
+    def worth(self, squad: Squad, auras: frozenset[str] = _NO_SWITCHES) -> Worth:
+        kinds = self.opposition.kinds
+        with locate_errors(squad.name):
+            parts = [
+                each
+                for phase in self._phases(squad)
+                for each in self._by_member(squad, phase, auras)
+            ]
+            target = engage([], squad, their_switches=auras).target if auras else as_target(squad)
+        against = tuple(sum(part[place] for part in parts) for place in range(len(kinds)))
+        damage = aimed(against, [kind.share for kind in kinds])
+        return Worth(against, damage, _control(squad), self.lasts(target))
+
+    def attacks(
+        self, squad: Squad, target: Target, auras: frozenset[str] = _NO_SWITCHES
+    ) -> list[Engagement]:
+        """Its shooting and its charge."""
+        return [self._engage(squad, target, phase, auras) for phase in self._phases(squad)]
+
+    def weapon_damage(self, gear: Wargear, carrier: Squad) -> list[float]:
+        """What one weapon removes of each kind in a round, before its carrier's abilities."""
+        modes = [
+            _Attack([weapon_of(mode)], mode.phase, _pace(carrier), self._situations[mode.phase])
+            for mode in gear.modes
+            if mode.phase in self._situations
+        ]
+        return [
+            kind.points_per_wound * max((self._wounds(m, kind.target) for m in modes), default=0)
+            for kind in self.opposition.kinds
+        ]
+
+    def lasts(self, target: Target) -> float:
+        """Attached characters are wounded on their bodyguard's Toughness."""
+        total = 0.0
+        for group in target.groups:
+            toughness = (target.groups[0] if group.is_character else group).toughness
+            total += group.total_wounds * self._points_per_wound(group, toughness)
+        return total
+
+    def price(self, target: Target) -> float:
+        """What it would cost, if it cost as much for how long it lasts as the opposition does."""
+        kinds = self.opposition.kinds
+        points = sum(kind.points_per_wound * (kind.target.wounds or 0) for kind in kinds)
+        return self.lasts(target) * points / sum(self.lasts(kind.target) for kind in kinds)
+
+    def _phases(self, squad: Squad) -> list[Phase]:
+        return [phase for phase in phases_armed(squad) if phase in self._situations]
+
+    def _engage(
+        self, squad: Squad, target: Target, phase: Phase, auras: frozenset[str]
+    ) -> Engagement:
+        given, edition = self._situations[phase], self.edition
+        return engage(squad, target, phase=phase, modifiers=given, edition=edition, switches=auras)
+
+    def _by_member(self, squad: Squad, phase: Phase, auras: frozenset[str]) -> list[list[float]]:
+        """The points that each member removes of each kind.
+
+        A faction has thousands of squads, but most members attack as they did in another.
+        """
+        pace, given = _pace(squad), self._situations[phase]
+        keys = [(phase, pace, *each) for each in _circumstances(squad, phase, given, auras)]
+        known = [self._removed.get(key) for key in keys]
+        if None in known:
+            kinds = self.opposition.kinds
+            volleys = [self._engage(squad, kind.target, phase, auras).volleys[0] for kind in kinds]
+            for place, member in enumerate(squad.members):
+                known[place] = self._removed[keys[place]] = known[place] or [
+                    kind.points_per_wound
+                    * self._wounds(
+                        _Attack(volley.by_member[member], phase, pace, given), kind.target
+                    )
+                    for kind, volley in zip(kinds, volleys, strict=True)
+                ]
+        return [each for each in known if each]
+
+    def _points_per_wound(self, group: Group, toughness: int) -> float:
+        """How many enemy points must attack such models for a round to take one wound."""
+        crowd = replace(
+            group,
+            name="",
+            count=max(_WOUNDS_IN_A_CROWD // (group.wounds or 1), 2),
+            toughness=toughness,
+            keywords=tuple(word for word in KEYWORDS if word in group.keywords),
+        )
+        if crowd not in self._lasting:
+            target, prices = Target((crowd,)), [points for _, points in self.opposition.attackers]
+            harm = [
+                sum(self._wounds(attack, target) for attack in attacks) / points
+                for attacks, points in zip(self._aimed_at(crowd), prices, strict=True)
+            ]
+            self._lasting[crowd] = 1 / max(aimed(harm, prices), _LEAST_HARM)
+        return self._lasting[crowd]
+
+    def _aimed_at(self, group: Group) -> list[list[_Attack]]:
+        """The weapons that each enemy unit picks for a typical target of this one's kind."""
+        kind = kind_of(group)
+        if kind not in self._their_attacks:
+            [typical] = (each.target for each in typical_army().kinds if each.name == kind)
+            theirs = Model(self.opposition, self.edition)
+            self._their_attacks[kind] = [
+                [
+                    _Attack(each.weapons, each.phase or "shooting", _pace(squad), each.modifiers)
+                    for each in theirs.attacks(squad, typical)
+                ]
+                for squad, _ in self.opposition.attackers
+            ]
+        return self._their_attacks[kind]
+
+    def _wounds(self, attack: _Attack, target: Target) -> float:
+        """The mean in a round of the game. Each line of weapons has a fresh target."""
+        weapons, phase, pace, given = attack
+        aim, total = Aim(target, phase, given, self.edition), 0.0
+        for weapon in weapons:
+            damage = aim.damage((weapon,))
+            reach = formula.CHARGE if phase == "melee" else weapon.range or _USUAL_RANGE
+            rounds = rounds_in_reach(reach, *pace)
+            if phase == "melee":
+                rounds *= formula.MELEE_SHARE
+            elif weapon.has(Rule.MELTA) or weapon.has(Rule.RAPID_FIRE):
+                close = replace(aim, modifiers=(*given, _HALF_RANGE)).damage((weapon,))
+                total += (close - damage) * rounds_in_reach(reach / 2, *pace)
+            total += damage * (min(rounds, 1) if weapon.has(Rule.ONE_SHOT) else rounds)
+        return total / formula.ROUNDS
+
+
+def _circumstances(
+    squad: Squad, phase: Phase, given: Modifiers, auras: frozenset[str]
+) -> Iterator[tuple[Hashable, ...]]:
+    """For each member, all that its attacks depend on apart from the target."""
+    situation = frozenset(str(each.rule) for each in given)
+    standpoint = Standpoint(squad, "attacker", (phase,), UNKNOWN_ENEMY, situation, auras)
+    rulings = [
+        ruling
+        for ruling in standpoint.rulings(rules_in_play(squad, auras, abilities=True))
+        if all(doubt.check in _ABOUT_THE_TARGET for doubt in ruling.in_doubt)
+    ]
+    shared = any(happens_once(each) for ruling in rulings for each in ruling.effect.modifiers)
+    for member in squad.members:
+        ranks = [rank for rank in squad.ranks if rank.member is member]
+        reached = ((r.effect, tuple(rank in r.ranks for rank in ranks)) for r in rulings)
+        felt = tuple(each for each in reached if any(each[1]))
+        loadout = member.loadout
+        yield member.unit.name, loadout.models, loadout.weapons, felt, squad.name if shared else ""
+
+
+def _pace(squad: Squad) -> _Pace:
+    """Its slowest model's Move, and whether it can be set up near the enemy."""
+    moves = (rank.source.move for rank in squad.ranks if isinstance(rank.source, Models))
+    slowest = min(filter(None, moves), default=_USUAL_MOVE)
+    return _Pace(slowest, any(map(squad.has_rule, _SET_UP_NEAR)))
+
+
+def _control(squad: Squad) -> int:
+    stated = squad.library.source != "table" and not squad.library.outdated
+    return sum(
+        rank.count * (rank.source.objective_control or 0)
+        if stated and isinstance(rank.source, Models)
+        else rank.count * _USUAL_OC
+        for rank in squad.ranks
+    )

@@ -1,0 +1,94 @@
+"""What a unit is worth to a balanced army.
+
+    worth = √(lasts × (damage + holding))
+
+`damage` is the enemy points that it removes in an average round of the game. `holding` is what its
+Objective Control is taken to be worth in a round. `lasts` is how many enemy points must attack it
+for one round to destroy it. So a unit that removes 40 points, holds for 10 and takes 450 to destroy
+is worth √(450 × 50) = 150.
+
+That is Lanchester's square law: twice the models do twice as much for twice as long, and so should
+be worth two times as much and not four. It also means that worth can be added up over an army.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.warhammer.units.library import Pick, Unit
+
+ROUNDS = 5
+DISTANCE = 30  # inches between a unit and the target that it wants, as the game starts
+CHARGE = 7  # inches, the mean of 2D6
+ROUNDS_FROM_RESERVE = 3  # in reach at least, for a unit that can be set up near the enemy
+MELEE_SHARE = 0.75  # of the rounds in reach: a unit that wins a fight must find the next
+POINTS_PER_OC = 1.0  # in each round
+ANSWER = 0.2  # the share of its own points that an army must remove of each kind, in a round
+POINTS_PER_UNIT = 250  # an army needs a unit that can hold an objective for each so many points
+ONE_DATASHEET = 0.15  # the share of an army's points past which more of the same is worth less
+REPEAT_COST = 0.3  # for each point past it: about a fifth of what a good unit is worth
+# A list that is built has one of each for so many points. Most of their use is not in the model.
+REGULARS = {"Battleline": 1_000, "Character": 600}
+
+
+@dataclass(frozen=True, slots=True)
+class Worth:
+    """A unit's part in a balanced army. The module's own description has the method."""
+
+    against: tuple[float, ...]  # its damage, if it attacked only one kind of target
+    damage: float
+    control: int
+    lasts: float
+
+    @property
+    def holding(self) -> float:
+        return POINTS_PER_OC * self.control
+
+    @property
+    def total(self) -> float:
+        return math.sqrt(self.lasts * (self.damage + self.holding))
+
+    def supplies(self, points: int) -> tuple[float, ...]:
+        """Its share of what an army needs: an answer to each kind of target, and enough units."""
+        answers = (damage / (ANSWER * points) for damage in self.against)
+        return (*answers, 1 / units_needed(points) if self.control else 0)
+
+
+def units_needed(points: int) -> int:
+    return max(points // POINTS_PER_UNIT, 1)
+
+
+def shortfall(supplies: Iterable[Sequence[float]], points: int) -> float:
+    """What an army's worth is cut by, for its weakest answer and for too few units.
+
+    Each 1% of a need that is unmet costs a hundredth of its points.
+    """
+    *answers, holders = (math.fsum(each) for each in zip(*supplies, strict=True))
+    return points * sum(1 - met for met in (min(answers), holders) if met < 1 - 1e-9)
+
+
+def allowance(unit: Unit, points: int) -> float:
+    """What an army may spend on one datasheet at full worth. One copy is never too many."""
+    return max(ONE_DATASHEET * points, *(each.price(1) for each in unit.loadouts))
+
+
+def repetition(picks: Sequence[Pick], points: int) -> float:
+    """What an army's worth is cut by, since one that leans on a datasheet meets its counter."""
+    spent: Counter[str] = Counter()
+    for pick in picks:
+        spent[pick.unit.name] += pick.loadout.points[0]
+    large = {p.unit.name: p.unit for p in picks if spent[p.unit.name] > ONE_DATASHEET * points}
+    return REPEAT_COST * sum(max(spent[n] - allowance(u, points), 0) for n, u in large.items())
+
+
+def rounds_in_reach(reach: float, move: int, set_up_near: bool) -> float:
+    """It moves in every round, the first included, until its target is within `reach`."""
+    walking = max((DISTANCE - reach) / move - 1, 0)
+    return max(ROUNDS - walking, ROUNDS_FROM_RESERVE if set_up_near else 0)
+
+
+def aimed(damage: Sequence[float], shares: Sequence[float]) -> float:
+    """The mean when each pairing of attacker and target is chosen as often as it does well."""
+    weights = [each * share for each, share in zip(damage, shares, strict=True)]
+    return sum(w * each for w, each in zip(weights, damage, strict=True)) / (sum(weights) or 1)
