@@ -55,6 +55,13 @@ def _attacks_of(scope: Scope, found: re.Match[str]) -> None:
     scope.speak_of(scope.arms(found["arms"]))
 
 
+@SUBJECTS(rf"{_EACH_TIME} <by> targets <at> with {_AN_ATTACK}")
+def _targets_with(scope: Scope, found: re.Match[str]) -> None:
+    """Each time this model targets an enemy unit with a ranged attack"""
+    _makes_an_attack(scope, found)
+    _aimed_at(scope, found)
+
+
 @SUBJECTS(rf"{_EACH_TIME} {_AN_ATTACK} is made by <by>")
 def _is_made_by(scope: Scope, found: re.Match[str]) -> None:
     _makes_an_attack(scope, found)

@@ -32,7 +32,19 @@ _WORDS = frozenset(_TABLE_TALK.split())
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # Who was hit is the player's to say, but what an attack is like is ours.
 _AFTER_ATTACKS = frozenset(
-    {"hit", "psychic", "attack", "attacks", "ranged", "melee", "weapon", "weapons", "excluding"}
+    {
+        "hit",
+        "hits",
+        "scored",
+        "psychic",
+        "attack",
+        "attacks",
+        "ranged",
+        "melee",
+        "weapon",
+        "weapons",
+        "excluding",
+    }
 )
 
 
