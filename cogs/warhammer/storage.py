@@ -15,7 +15,7 @@ from engine.common.names import fold, lookup
 from engine.warhammer import Armoury, libraries_meant, library_terms
 from engine.warhammer.armies import Library, Summary, sample_library, stored_terms
 
-LIBRARIES = Kind("40k.library", Library, noun="library", limit=40, terms=stored_terms)
+LIBRARIES = Kind("40k.library", Library, noun="library", limit=100, terms=stored_terms)
 SAMPLE = "sample"
 _SETTINGS_NAME = "settings"
 _FEW = 2  # libraries: it is quicker to hand them all to a job than to ask which are meant

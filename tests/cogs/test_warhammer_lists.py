@@ -144,12 +144,12 @@ async def test_a_removed_default_leaves_the_settings_and_a_name_must_be_visible(
 async def test_wargear_is_ranked_drawn_and_flipped(admin):
     await admin.ask("/40k import", file=VIGIL)
     answer = await admin.ask("/40k wargear unit:Wardens targets:tank")
-    assert answer.first_line.startswith("5 Wardens does most with Maul, Beam gun: +")
+    assert answer.first_line.startswith("Best for 5 Wardens: Maul, Beam gun (+")
     assert "All 6 legal loadouts" in answer.footer
     assert answer.files["40k-wargear.png"].startswith(b"\x89PNG")
     assert "2x Beam gun" in (await admin.press(answer, "10 models")).first_line
     tank = await admin.ask("/40k wargear unit:siege tank targets:marines")
-    assert "for its points" in (await admin.press(tank, "Per points")).first_line
-    assert "no choice of weapons" in (await admin.ask("/40k wargear unit:marshal")).first_line
+    assert "Best value" in (await admin.press(tank, "Per points")).first_line
+    assert "No choice of weapons" in (await admin.ask("/40k wargear unit:marshal")).first_line
     offers = await admin.suggest("/40k wargear", "unit", "Wardens with fla")
     assert "Wardens with Flamer" in offers

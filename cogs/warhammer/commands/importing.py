@@ -77,9 +77,8 @@ async def _from_message(call: Call, posted: Posted) -> Claim | None:
             job = partial(_holds_units, await call.read(file))
             if await call.compute(job, quick=True, cache=False):
                 return Claim({"file": file}, 0.9)
-    if posted.text and await call.compute(partial(_is_list, posted.text), quick=True):
-        return Claim({"text": posted.text}, 1)
-    return None
+    is_list = bool(posted.text) and await call.compute(partial(_is_list, posted.text), quick=True)
+    return Claim({"text": posted.text}, 1) if is_list else None
 
 
 class ImportCommands:

@@ -40,17 +40,15 @@ def wargear_reply(ranking: WargearRanking, typed: str) -> Reply:
 
 
 def _headline(ranking: WargearRanking) -> str:
-    best = ranking.loadouts[0]
-    does = "does most for its points" if ranking.per_points else "does most"
     if len(ranking.loadouts) == 1:
-        return f"{ranking.unit} has no choice of weapons."
-    named = next(each for each in ranking.loadouts if each.named)
-    wargear = best.wargear or "its default wargear"
-    if best is named or not named.share:
-        return f"{ranking.unit} {does} with {wargear}, for {best.points} points."
-    gain = percent(best.share / named.share - 1, signed=True)
-    usual = "what you named" if named.wargear else "the default"
-    return f"{ranking.unit} {does} with {wargear}: {gain} on {usual}, for {best.points} points."
+        return f"No choice of weapons for {ranking.unit}."
+    best, named = ranking.loadouts[0], next(each for each in ranking.loadouts if each.named)
+    about = f"{best.points} points"
+    if best is not named and named.share:
+        usual = "what you named" if named.wargear else "the default"
+        about = f"{percent(best.share / named.share - 1, signed=True)} on {usual}, {about}"
+    title = "Best value" if ranking.per_points else "Best"
+    return f"{title} for {ranking.unit}: {best.wargear or 'the default wargear'} ({about})."
 
 
 def _winners(ranking: WargearRanking) -> str:

@@ -11,7 +11,7 @@ from engine.warhammer.importing.battlescribe import Node, items, name_of
 # A modifier, after the groups round it, whose conditions must hold too.
 Guarded = tuple[Node, ...]
 
-MAX_STEPS = 2_000_000  # the largest real faction takes about a fifth of this
+MAX_STEPS = 2_000_000  # the largest real faction takes about a quarter of this
 _MAX_NESTING = 24
 _LINKABLE = (
     "selectionEntries",
@@ -58,6 +58,7 @@ class CatalogueIndex:
     @contextmanager
     def supposing(self, ids: Iterable[str]) -> Iterator[None]:
         """Judge conditions as if the army also held a detachment or unit with these ids."""
+        self.spend(10)
         before = self.supposed
         self.supposed = before.union(ids)
         try:

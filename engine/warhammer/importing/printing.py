@@ -28,6 +28,7 @@ def alone(
     entry: Entry, editors: Sequence[Entry], holders: Iterable[Entry] = (), number: int = 1
 ) -> Selection:
     """One entry, with the profiles and rules of `holders` but nothing that is chosen under it."""
+    entry.index.spend(50 * (1 + len(editors) // 10))
     info = [found for holder in holders or [entry] for found in _info(holder, holder.nodes)]
     return Selection(
         name=entry.name,
