@@ -185,8 +185,9 @@ async def _read_list(
     draft = await call.compute(partial(_draft_list, written, catalogues, allies), cache=False)
     if downloaded:
         with suppress(RefusedError):  # with no room for it, the list still stands alone
+            older = ", in place of an older import" if await _stored(call, title) else ""
             await _store(call, downloaded, title, None)
-            notes.append(f"I downloaded its catalogue, and kept it as {title}.")
+            notes.append(f"I downloaded its catalogue, and kept it as {title}{older}.")
     return draft
 
 

@@ -17,8 +17,10 @@ def reading_lines(read: Import) -> list[str]:
     lines = {
         "Left out": series((f"{name} ({points})" for name, points in unmatched), most=5),
         "Read as": series((f"{quoted(typed)} as {name}" for typed, name in read.near), most=3),
-        "Not understood": series(map(quoted, read.unread), most=4),
+        "Not understood": series((f"“{shorten(line, 80)}”" for line in read.unread), most=4),
     }
+    if unmatched:
+        lines["Left out"] += ". For an ally, import its faction and then this list again."
     return [f"**{heading}:** {plain(text)}" for heading, text in lines.items() if text]
 
 

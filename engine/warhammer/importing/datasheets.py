@@ -37,6 +37,11 @@ _GRANTS = {
     "feel_no_pain": re.compile(_OWNER + r"(?:the )?feel no pain ([2-6])(?: ability)?"),
     "wounds": re.compile(_OWNER + r"a wounds characteristic of ([1-9]\d?)"),
 }
+_STAND_IN = re.compile(  # a unit that takes the leaders of another
+    r"if an? (?P<who>[a-z ]{1,60}?)(?: unit| model)* from your army(?: with the leader ability)?"
+    r"(?P<heroes> excluding epic heroes)? can be attached to (?:an? )?(?P<usual>[a-z ]{1,60}?)"
+    r"(?: unit)? it can be attached to this unit instead"
+)
 OFF_THE_TABLE = {"Sir Hekhtur"}  # he steps out only when his Knight falls
 _ATTACHMENTS: tuple[Attachment, ...] = ("support", "leader")
 _COUNTED = {*_ATTACHMENTS, *map(fold, Rule)}
@@ -158,10 +163,23 @@ def link_bodyguards(units: Sequence[Unit]) -> tuple[Unit, ...]:
         words = set(fold(line).split())  # some join any "Imperium Battleline Infantry"
         return [name for name, held in keywords if words <= held] if "battleline" in words else []
 
-    return tuple(
-        replace(unit, bodyguards=tuple({n: None for line in unit.bodyguards for n in named(line)}))
-        for unit in units
-    )
+    stand_ins = [found for unit in units for found in _stands_in_for(unit)]
+
+    def bodyguards(leader: Unit) -> Iterator[str]:
+        yield from (name for line in leader.bodyguards for name in named(line))
+        lines = {unit_key(name) for line in leader.bodyguards for name in (line, *named(line))}
+        for name, rule in stand_ins if lines else ():
+            fits = any(map(leader.has, rule["who"].split(" or ")))
+            barred = rule["heroes"] and leader.has("Epic Hero")
+            if fits and not barred and unit_key(rule["usual"]) in lines:
+                yield name
+
+    return tuple(replace(unit, bodyguards=tuple(dict.fromkeys(bodyguards(unit)))) for unit in units)
+
+
+def _stands_in_for(unit: Unit) -> Iterator[tuple[str, re.Match[str]]]:
+    texts = (fold(rule.text) for rule in unit.rules if "instead" in rule.text)
+    return ((unit.name, found) for text in texts if (found := _STAND_IN.search(text)))
 
 
 def _is_model(node: Selection, unit: Selection) -> bool:
@@ -239,7 +257,9 @@ def _defence(
 
 def _with_abilities(defence: Defence, node: Selection, model: str) -> Defence:
     abilities = [block for block in node.blocks if block.kind == "Abilities"]
-    for block in (*node.rules, *abilities):
+    # An item cites the core rule even where its own text limits it, say to psychic attacks.
+    cited = [] if node.kind == "upgrade" and abilities else node.rules
+    for block in (*cited, *abilities):
         if found := _FEEL_NO_PAIN.fullmatch(block.name):
             defence = replace(defence, feel_no_pain=int(found[1]))
     if any(rule.name == "Stealth" for rule in node.rules) and node.kind != "upgrade":

@@ -20,7 +20,7 @@ _ARMY_ROSTER = "bb9d-299a-ed60-2d8a"
 _MAX_DEPTH = 24
 _LARGEST = 1e9
 _CHILDREN = ("selectionEntries", "entryLinks", "selectionEntryGroups")
-_CRUSADE = re.compile(r"crusade\b|weapon (modifications|upgrades)", re.IGNORECASE)
+_CRUSADE = re.compile(r"crusade\b|chaos boons|weapon (modifications|upgrades)", re.IGNORECASE)
 _NOT_WARGEAR = re.compile(r".*\benhancements?\b|warlord$", re.IGNORECASE)
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "atLeast": operator.ge,

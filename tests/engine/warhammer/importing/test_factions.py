@@ -145,3 +145,29 @@ def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch, fault):
         with pytest.raises(fault) as raised:
             read_library(data)
         assert not isinstance(raised.value, InputError)
+
+
+def test_a_unit_may_take_the_leaders_of_another():
+    root = vigil.catalogue()
+    shades = next(each for each in root["selectionEntries"] if each["name"] == "Shades")
+
+    def led_by_marshal(who):
+        text = (
+            f"If a **{who}** unit from your army with the Leader ability can be attached to a "
+            "Wardens unit, it can be attached to this unit instead."
+        )
+        shades["profiles"][1:] = [doc.ability("Attached Unit", text)]
+        return next(unit for unit in library_of(root).units if unit.name == "Marshal").bodyguards
+
+    assert led_by_marshal("Character") == ("Wardens", "Shades")
+    assert led_by_marshal("Priest or Seer") == ("Wardens",)
+
+
+def test_feel_no_pain_that_an_item_limits_is_left_to_its_text():
+    text = "The bearer has the Feel No Pain 3+ ability against Psychic Attacks."
+    charm = doc.chosen("upgrade", "Charm", 1, profiles=[doc.ability("Charm", text)])
+    charm["rules"] = [{"name": "Feel No Pain 3+"}]
+    hound = doc.chosen("model", "Hound", 1, charm, profiles=[doc.stats("Hound", "4 5+ 2")])
+    [unit] = read_library(doc.as_json("roster", doc.roster(hound))).library.units
+    assert unit.loadouts[0].models[0].defence.feel_no_pain is None
+    assert [(rule.text, rule.in_profiles) for rule in unit.rules] == [(text, False)]
