@@ -1,11 +1,11 @@
 """`/40k import`: a table, a roster, a catalogue or an army list, from a file, text or a message."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Literal
 
 import discord
 from discord.app_commands import Range
@@ -17,6 +17,18 @@ from bot.reply import Reply
 from bot.shelves import NAME_LENGTH, Packed, Shelf
 from cogs.warhammer import autocomplete, storage
 from cogs.warhammer.commands.downloading import download_faction
+from cogs.warhammer.commands.drafts import (
+    UNNAMED,
+    Draft,
+    Edition,
+    choose_catalogues,
+    draft_faction,
+    draft_file,
+    draft_list,
+    finish,
+    holds_units,
+    is_list,
+)
 from cogs.warhammer.replies.libraries import imported
 from cogs.warhammer.storage import LIBRARIES
 from engine import InputError
@@ -25,15 +37,9 @@ from engine.common.names import NameIndex
 from engine.warhammer.armies import (
     FACTIONS,
     Faction,
-    Import,
     Library,
     WrittenList,
-    keeping_buffs,
-    open_file,
-    read_against_best,
-    read_library,
     read_outline,
-    shortlist,
 )
 
 IMPORT_EXAMPLE = "/40k import file:docs/examples/warband.csv"
@@ -41,27 +47,8 @@ LIST_EXAMPLE = (
     "/40k import file:docs/examples/vigil.json\n/40k import file:docs/examples/night-watch.txt"
 )
 _FACTIONS = NameIndex(FACTIONS, "faction", prefer_whole_words=True)
-_UNNAMED = ("", "new roster", "unnamed list", "army roster", "message")
 _FROM_MESSAGES = (".txt", ".ros", ".rosz", ".json", ".csv", ".xlsx")
 _LARGEST_FROM_MESSAGE = 2 * 2**20
-
-Edition = Literal[10, 11]
-
-
-@dataclass(frozen=True, slots=True)
-class _Draft:
-    """An import on its way to be stored. Its library stays packed, so it is cheap to pass."""
-
-    packed: Packed[Library]
-    source: str
-    name: str
-    report: Mapping[str, Any]  # the import's other fields
-    untitled: bool = False  # its name is ours, so one stored under it is another list
-
-    @staticmethod
-    def of(read: Import) -> "_Draft":
-        report = {f.name: getattr(read, f.name) for f in fields(read) if f.name != "library"}
-        return _Draft(LIBRARIES.pack(read.library), read.library.source, read.name, report)
 
 
 async def _factions(_call: Call, typed: str) -> list[str]:
@@ -74,11 +61,11 @@ async def _from_message(call: Call, posted: Posted) -> Claim | None:
             file.filename.lower().endswith(_FROM_MESSAGES)
             and 0 < file.size <= _LARGEST_FROM_MESSAGE
         ):
-            job = partial(_holds_units, await call.read(file))
+            job = partial(holds_units, await call.read(file))
             if await call.compute(job, quick=True, cache=False):
                 return Claim({"file": file}, 0.9)
-    is_list = bool(posted.text) and await call.compute(partial(_is_list, posted.text), quick=True)
-    return Claim({"text": posted.text}, 1) if is_list else None
+    found = bool(posted.text) and await call.compute(partial(is_list, posted.text), quick=True)
+    return Claim({"text": posted.text}, 1) if found else None
 
 
 class ImportCommands:
@@ -112,24 +99,7 @@ class ImportCommands:
         named = _FACTIONS.find(faction) if faction else None
         if name is not None and not 0 < len(name := clean_name(name)) <= NAME_LENGTH:
             raise InputError(f"A name needs 1 to {NAME_LENGTH} characters that can be seen.")
-        if file and text:
-            raise InputError("Give either a file or a list as text.")
-        written: WrittenList | None
-        if text:
-            draft, written = None, await call.compute(partial(read_outline, text), quick=True)
-        elif file:
-            job = partial(_open, await call.read(file), edition)
-            draft, written, has_stats = await call.compute(job, cache=False)
-            if draft and not written and (named or catalogue):
-                raise InputError("Give either a file or a faction, unless the file is a list.")
-            if has_stats and not (named or catalogue):
-                written = None
-        elif named and not catalogue:
-            usual = (await storage.load_settings(call)).edition
-            draft, written = await _download(call, named, edition or usual), None
-        else:
-            raise InputError("Give a list as text, a file, or a faction.")
-
+        draft, written = await _opened(call, file, text, named, edition, against=catalogue)
         notes: list[str] = []
         if written:
             try:
@@ -139,18 +109,44 @@ class ImportCommands:
                     raise
                 notes.append(str(error))  # a roster with no profiles still has models and points
         assert draft is not None
-        if file and fold(draft.name) in _UNNAMED:
+        if file and fold(draft.name) in UNNAMED:
             stem = clean_name(PurePath(file.filename).stem.replace("_", " "))
-            draft = draft if fold(stem) in _UNNAMED else replace(draft, name=stem)
+            draft = draft if fold(stem) in UNNAMED else replace(draft, name=stem)
         unsure = written and (written.edition_guessed or not written.edition)
         guessed = bool(unsure and not (edition or catalogue))
         say = partial(imported, shared=call.is_admin, notes=notes, edition_guessed=guessed)
         return await _store(call, draft, name or await _title(call, draft), say)
 
 
-async def _download(call: Call, faction: Faction, edition: Edition) -> _Draft:
+async def _opened(
+    call: Call,
+    file: discord.Attachment | None,
+    text: str | None,
+    faction: Faction | None,
+    edition: Edition | None,
+    *,
+    against: str | None,
+) -> tuple[Draft | None, WrittenList | None]:
+    """What can be stored as it is, and what is to be read against a catalogue. A roster is both."""
+    if file and text:
+        raise InputError("Give either a file or a list as text.")
+    if text:
+        return None, await call.compute(partial(read_outline, text), quick=True)
+    if file:
+        job = partial(draft_file, await call.read(file), edition)
+        draft, written, has_stats = await call.compute(job, cache=False)
+        if not written and (faction or against):
+            raise InputError("Give either a file or a faction, unless the file is a list.")
+        return draft, None if has_stats and not (faction or against) else written
+    if not faction or against:
+        raise InputError("Give a list as text, a file, or a faction.")
+    usual = (await storage.load_settings(call)).edition
+    return await _download(call, faction, edition or usual), None
+
+
+async def _download(call: Call, faction: Faction, edition: Edition) -> Draft:
     catalogue, linked, manual, missing = await download_faction(call, faction, edition)
-    job = partial(_read_faction, faction, edition, catalogue, linked, manual, missing)
+    job = partial(draft_faction, faction, edition, catalogue, linked, manual, missing)
     return await call.compute(job, cache=False)
 
 
@@ -161,12 +157,12 @@ async def _read_list(
     edition: Edition | None,
     catalogue: str | None,
     notes: list[str],
-) -> _Draft:
+) -> Draft:
     """Against the catalogue named, or a stored one of its faction, or else one downloaded."""
     libraries, usual = await storage.visible(call), (await storage.load_settings(call)).edition
     known = edition or written.edition
     editions: Sequence[Edition] = [known] if known else [usual, 10 if usual == 11 else 11]
-    job = partial(_shortlist, written, await storage.terms(call), faction, editions)
+    job = partial(choose_catalogues, written, await storage.terms(call), faction, editions)
     its_faction, names, allied = await call.compute(job, quick=True, cache=False)
     if catalogue:
         names = ((await storage.chosen(call, catalogue)).name,)
@@ -182,7 +178,7 @@ async def _read_list(
         packed = {title: downloaded.packed}
     allies = [(await libraries[name].packed()).for_worker() for name in allied]
     catalogues = {name: each.for_worker() for name, each in packed.items()}
-    draft = await call.compute(partial(_draft_list, written, catalogues, allies), cache=False)
+    draft = await call.compute(partial(draft_list, written, catalogues, allies), cache=False)
     if downloaded:
         with suppress(RefusedError):  # with no room for it, the list still stands alone
             older = ", in place of an older import" if await _stored(call, title) else ""
@@ -200,7 +196,7 @@ async def _stored(call: Call, title: str) -> Packed[Library] | None:
     return (await _shelf(call).packed(title)).value if taken else None
 
 
-async def _title(call: Call, draft: _Draft) -> str:
+async def _title(call: Call, draft: Draft) -> str:
     """Its own name, unless another kind of library has it: a roster may be called Orks."""
     title = draft.name[: NAME_LENGTH - 10].strip() or "army"
     old, base, number = await _stored(call, title), title, 1
@@ -212,84 +208,11 @@ async def _title(call: Call, draft: _Draft) -> str:
     return f"{title} {draft.source}" if clash else title
 
 
-async def _store(call: Call, draft: _Draft, title: str, say: Callable[..., Reply] | None) -> Reply:
+async def _store(call: Call, draft: Draft, title: str, say: Callable[..., Reply] | None) -> Reply:
     old = await _stored(call, title)
-    packed, reply = await call.compute(partial(_finish, draft, old, title, say), cache=False)
+    packed, reply = await call.compute(partial(finish, draft, old, title, say), cache=False)
     async with call.transaction():
         if await _stored(call, title) != old:
             raise RefusedError("That library changed just now. Import it again.")
         await _shelf(call).put(title, packed)
     return reply
-
-
-# What follows runs in a worker.
-
-
-def _holds_units(data: bytes) -> bool:
-    with suppress(InputError):
-        opened = open_file(data)
-        return opened.read is not None or bool(opened.written and opened.written.units[1:])
-    return False
-
-
-def _is_list(text: str) -> bool:
-    with suppress(InputError):
-        written = read_outline(text)
-        return len(written.units) > (1 if written.faction else 2)
-    return False
-
-
-def _open(data: bytes, edition: Edition | None) -> tuple[_Draft | None, WrittenList | None, bool]:
-    opened = open_file(data)
-    if (read := opened.read) is None:
-        return None, opened.written, False
-    library = replace(read.library, edition=read.library.edition or edition)
-    return _Draft.of(replace(read, library=library)), opened.written, opened.has_stats
-
-
-def _read_faction(
-    faction: Faction,
-    edition: Edition,
-    catalogue: bytes,
-    linked: Sequence[bytes],
-    manual: bytes | None,
-    missing: Sequence[str],
-) -> _Draft:
-    read = read_library(catalogue, linked=linked, manual=manual)
-    if read.partial and missing:
-        raise InputError(
-            f"{faction.name} needs {', '.join(missing)}, which I could not find, so I stored "
-            "nothing. Try later, or upload the files that you have."
-        )
-    name = faction.name if edition == 11 else f"{faction.name} 10th"
-    return _Draft.of(replace(read, name=name, library=replace(read.library, faction=faction.name)))
-
-
-def _shortlist(
-    written: WrittenList,
-    terms: Mapping[str, Sequence[str]],
-    faction: Faction | None,
-    editions: Sequence[Edition],
-) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
-    name = faction.name if faction else written.faction
-    return name or written.likely_faction, *shortlist(written, terms, name, editions)
-
-
-def _draft_list(
-    written: WrittenList, catalogues: Mapping[str, Library], allies: Sequence[Library]
-) -> _Draft:
-    read = read_against_best(written, catalogues, allies)
-    if fold(read.name) not in _UNNAMED:
-        return _Draft.of(read)
-    return replace(_Draft.of(read), name=f"{read.library.faction} list", untitled=True)
-
-
-def _finish(
-    draft: _Draft, old: Packed[Library] | None, title: str, say: Callable[..., Reply] | None
-) -> tuple[Packed[Library], Reply]:
-    library, packed = draft.packed.unpack(), draft.packed
-    if old and old.unpack().buffs:
-        library = keeping_buffs(library, old.unpack())
-        packed = LIBRARIES.pack(library)
-    read = Import(library, **draft.report)
-    return packed, say(read, title, replaced=bool(old)) if say else Reply("")

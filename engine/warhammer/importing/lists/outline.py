@@ -21,6 +21,7 @@ MAX_LENGTH = 40_000  # a long real list has about 8,000
 MAX_UNITS = 100
 MAX_LINE = 1_000
 _MAX_DEPTH = 6
+_SMALLEST_GAME = 500
 EXAMPLE = "Each unit needs a line with its price, such as “Plague Marines (90 points)”."
 
 _NUMBER = r"[0-9]{1,2}[,. ][0-9]{3}|[0-9]{1,5}"
@@ -33,7 +34,8 @@ _PRICE = re.compile(
 _BULLET = re.compile(r"(?:[•◦▪▫·●○‣■]\s*|[-*.]\s+)+")
 _UNIT = re.compile(
     r"""(?: \[\w+\]\ | [\w\ ]{2,20}:\ ? )?    # [Leader] or Char1:
-        (?: (?P<count>[0-9]{1,3})\ ?[x×]?\ )? (?P<name>.+?) (?: \ [x×](?P<after>[0-9]{1,3}) )?""",
+        (?: (?P<count>[0-9]{1,3})\ ?[x×]?\ )? (?P<name>.+?)
+        (?: \ [x×(] (?P<after>[0-9]{1,3}) (?:\ models)? \)? )?""",
     re.VERBOSE,
 )
 # These match folded text.
@@ -154,7 +156,7 @@ class _Reader:
             )
             self._list.units.append(self._unit)
             self._open = []
-            if rest := text[price.end() :].strip(" :"):
+            if rest := text[price.end() :].strip(" :").removeprefix("with "):
                 self._unit.lines.append(Line(rest))
         elif self._unit:
             self._add(self._unit, column, text)
@@ -165,7 +167,11 @@ class _Reader:
         """A first price that is most of the rest put together is the whole list's."""
         units = self._list.units
         rest = sum(unit.points for unit in units[1:])
-        if len(units) > 2 and self._list.points is None and units[0].points >= 0.9 * rest >= 400:
+        if (
+            len(units) > 2
+            and self._list.points is None
+            and units[0].points >= 0.9 * rest >= 0.8 * _SMALLEST_GAME
+        ):
             self._take_title(1)
         return self._list
 
@@ -180,6 +186,9 @@ class _Reader:
             self._end_header()
             written.battle_size = points
             written.header += filter(None, _PRICE.split(text)[::3])
+        elif size := self._bare_battle_size(folded, points):
+            self._end_header()
+            written.battle_size = size
         elif _TOTAL.match(folded) and (
             total := re.search(_NUMBER, text if points is None else str(points))
         ):
@@ -195,6 +204,19 @@ class _Reader:
             return False  # that summary repeats what the units say
         self._unit = None
         return True
+
+    def _bare_battle_size(self, folded: str, points: int | None) -> int | None:
+        """`2000 points` in the header, or a round sum under the title in another language."""
+        units = self._list.units
+        if not units and (alone := re.fullmatch(rf"([0-9]{{3,4}}) ?{_POINTS}", folded)):
+            return int(alone[1])
+        under_title = (
+            not self._started and len(units) == 1 and units[0].lines and not units[0].models
+        )
+        is_round = points and points >= _SMALLEST_GAME and points % 250 == 0
+        return (
+            points if under_title and is_round and units[0].points >= _SMALLEST_GAME * 0.9 else None
+        )
 
     def _end_header(self) -> None:
         """A priced line or two before the first bullet, heading or battle size was the title."""

@@ -16,6 +16,7 @@ from engine.warhammer.importing.lists.written import WrittenList, WrittenUnit
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.units.library import VERSION, Detachment, Library, ListEntry, Muster, Unit
 
+_MOST_COPIES = 6
 _SIDES = r"chaos|imperium|xenos|faction keyword|faction|battle size|strike force|force de frappe"
 _FILLER = re.compile(rf"\b({_SIDES}|incursion|onslaught|detache?ments?( choice)?|and|et|[0-9]+)\b")
 
@@ -49,8 +50,9 @@ def read_list(
     for entry in written.units:
         unit = finder.find(entry.name, findings)
         if unit and unit.options:
-            fitted = fit(entry, unit, unit.options, enhancements, findings)
-            copies.append(_Copy(entry, replace(unit, loadouts=(fitted.loadout,)), fitted))
+            for each in _one_by_one(entry, unit):
+                fitted = fit(each, unit, unit.options, enhancements, findings)
+                copies.append(_Copy(each, replace(unit, loadouts=(fitted.loadout,)), fitted))
         else:
             unmatched.append(entry)
     if len(copies) <= len(unmatched):
@@ -101,6 +103,15 @@ class UnitFinder:
         if unit:
             findings.near[name] = unit.name
         return unit
+
+
+def _one_by_one(entry: WrittenUnit, unit: Unit) -> list[WrittenUnit]:
+    """`2x Siege Tank` is two units, where each is a single model. They share its price."""
+    count = entry.models or 1
+    if not 1 < count <= _MOST_COPIES or any(each.size > 1 for each in unit.loadouts):
+        return [entry]
+    shares = ((entry.points + copy) // count for copy in range(count))
+    return [replace(entry, models=1, points=share) for share in shares]
 
 
 def _detachments(written: WrittenList, catalogue: Library, findings: Findings) -> list[Detachment]:

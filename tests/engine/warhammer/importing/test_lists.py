@@ -357,3 +357,18 @@ def test_the_faction_and_edition_are_found(header, faction, edition):
 def test_what_is_no_list_or_too_long_is_refused(text, why):
     with pytest.raises(InputError, match=why):
         read_list(text, VIGIL)
+
+
+def test_a_list_typed_by_hand_or_with_a_header_in_another_language():
+    text = "Vigil\n1000 points\nMarshal - 85 pts\nWardens (7) [170pts] with maul\n2x Siege Tank (301 pts)"  # noqa: E501
+    read = read_list(text, VIGIL)
+    assert [(e.stated_points, p.loadout.size) for e, p in read.library.listed()] == [
+        (85, 1),
+        (170, 7),
+        (150, 1),
+        (151, 1),
+    ]
+    assert (army(read.library)[0][1][2]["Maul"], read.library.muster.battle_size) == (1, 1000)
+    assert not any(remarks(read))
+    foreign = read_list(APP.replace("Incursion", "Einfall").replace("Points)", "Punkte)", 1), VIGIL)
+    assert army(foreign.library) == army(read_list(APP, VIGIL).library)
