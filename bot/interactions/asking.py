@@ -47,7 +47,7 @@ async def run(call: Call, command: Command, arguments: Mapping[str, object]) -> 
     given = {name: value for name, value in arguments.items() if name != "private"}
     for name in definition.saved:
         if isinstance(typed := given[name], str):
-            given[name] = await saved_inputs.expand(typed, call.own_shelf(saved_inputs.SAVED))
+            given[name] = await saved_inputs.expand(typed, call)
             if given[name] != typed:
                 option = cast("app_commands.Parameter", command.get_parameter(name))
                 call.expansions[option.display_name] = (typed, str(given[name]))

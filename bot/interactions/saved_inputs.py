@@ -1,7 +1,9 @@
 """Saved inputs: `$name` in any game's text option stands for what the player saved."""
 
 import re
+from itertools import chain
 
+from bot.interactions.call import Call
 from bot.interactions.options import OPTION_LENGTH
 from bot.storage.shelves import Kind, Shelf
 from engine import InputError
@@ -14,13 +16,31 @@ _USE = re.compile(rf"(?<![^\W\d])\$({NAME.pattern})")
 _BEING_TYPED = re.compile(r"(.*)\$(\w*)", re.DOTALL)
 
 
-async def expand(text: str, saved: Shelf[str]) -> str:
+async def expand(text: str, call: Call) -> str:
     """`text` with each `$name` replaced, once: a saved input was expanded when it was saved."""
-    values = {name: (await saved.require(name)).value for name in dict.fromkeys(_USE.findall(text))}
+    values = {name: await _meaning(name, call) for name in dict.fromkeys(_USE.findall(text))}
     grown = sum(len(values[use[1]]) - len(use[0]) for use in _USE.finditer(text))
     if grown > 0 and len(text) + grown > OPTION_LENGTH:
         raise InputError(f"With its saved inputs, that is over {OPTION_LENGTH:,} characters.")
     return _USE.sub(lambda use: values[use[1]], text)
+
+
+async def _meaning(name: str, call: Call) -> str:
+    try:
+        return (await call.own_shelf(SAVED).require(name)).value
+    except InputError:
+        if await _is_imported(f"${name}", call):  # such as a unit called $tormboyz
+            return f"${name}"
+        raise
+
+
+async def _is_imported(word: str, call: Call) -> bool:
+    for kind in Kind.by_key.values():
+        for shelf in (call.own_shelf(kind), call.server_shelf(kind)):
+            terms = chain.from_iterable((await shelf.terms()).values())
+            if any("$" in term and word.casefold() in term.casefold() for term in terms):
+                return True
+    return False
 
 
 async def complete(typed: str, saved: Shelf[str]) -> list[str]:
