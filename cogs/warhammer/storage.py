@@ -52,9 +52,6 @@ class Listed:
     shelf: Shelf[Library] | None = None
     own: bool = False
 
-    async def load(self) -> Library:
-        return (await self.shelf.require(self.name)).value if self.shelf else sample_library()
-
     async def summary(self, call: Call) -> Summary:
         return Summary.among(self.terms) or await summary_of(call, await self.packed())
 

@@ -91,9 +91,14 @@ def _stated(tree: OptionTree, gear: dict[str, dict[int, int]], contents: Content
     for (_, key), count in contents.gear.items():
         totals[key] += count
     named = {place for key in totals for place in gear[key]}
+    holders = {at: count for key, count in contents.bundles.items() for at in gear[key]}
     for key in list(totals):
-        if all(p and not tree.is_choice(p) and tree.owners[p] in named - {0} for p in gear[key]):
-            del totals[key]
+        if all(at and not tree.is_choice(at) for at in gear[key]):
+            owners = {tree.owners[at]: tree.options[at].fewest for at in gear[key]}
+            if owners.keys() <= named - {0}:
+                del totals[key]
+            elif owners.keys() <= holders.keys():
+                totals[key] = min(totals[key], sum(holders[at] * n for at, n in owners.items()))
     return totals
 
 
