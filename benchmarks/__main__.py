@@ -4,7 +4,18 @@ import argparse
 import importlib
 import os
 
-NAMES = ("scavenging", "dice", "attack", "units", "importing", "army", "ck3", "charts", "load")
+NAMES = (
+    "scavenging",
+    "dice",
+    "attack",
+    "matchup",
+    "units",
+    "importing",
+    "army",
+    "ck3",
+    "charts",
+    "load",
+)
 
 
 def main() -> None:

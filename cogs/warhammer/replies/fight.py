@@ -8,7 +8,6 @@ from cogs.warhammer.replies import abilities, odds
 from cogs.warhammer.replies.attack import stat_lines
 from engine.common.formatting import chance, counted, figure, series, shorten
 from engine.warhammer import (
-    Account,
     Exchange,
     Fight,
     Rule,
@@ -26,7 +25,7 @@ _CHARGES_OFFERED = range(3, 13)
 
 def fight_reply(fight: Fight, typed: Mapping[str, str]) -> Reply:
     """`typed` has the text options, for controls that swap them or change a word of one."""
-    account = Account.both_ways(*fight.accounts)
+    account = fight.account
     own_rules = (name for used in fight.weapons.values() for w in used for name in w.not_counted)
     unused = series(f"{write_modifiers((u.ability,))} ({u.reason})" for u in fight.unused)
     more = len(fight.notes) - _NOTES_SHOWN
@@ -184,7 +183,7 @@ def _controls(fight: Fight, typed: Mapping[str, str]) -> list[Change | Menu]:
 def _switches(fight: Fight, direction: int, option: str) -> Iterator[Change]:
     """The switches of one direction's attacks, written in that direction's option."""
     stated = fight.settings[direction].stated
-    for switch in fight.accounts[direction].switches:
+    for switch in fight.switches[direction]:
         named = stated.switches if switch.side == "attacker" else stated.their_switches
         defenders = (switch.side == "defender") != bool(direction)
         name = f"their {switch.name}" if defenders else switch.name
@@ -193,7 +192,8 @@ def _switches(fight: Fight, direction: int, option: str) -> Iterator[Change]:
             yield Change(shorten(f"Turn off {name}", _LABEL_LENGTH), {option: text or None})
         elif not switch.on:
             text = stated.written(switch.side, on=[switch.name], off=switch.rivals)
-            yield Change(shorten(f"{name}: {switch.gives}", _LABEL_LENGTH), {option: text})
+            gives = shorten(switch.gives, _LABEL_LENGTH)
+            yield Change(shorten(name, _LABEL_LENGTH), {option: text}, description=gives)
 
 
 def _distinct(changes: Sequence[Change]) -> list[Change]:

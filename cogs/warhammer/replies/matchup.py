@@ -52,7 +52,7 @@ def matchup_reply(
     said = [
         _unanswered(table, "They have" if of_theirs else "I have"),
         _threat(other, "them" if of_theirs else "me"),
-        *_caveats(matchup.setting, account, not_counted, mine.unused, matchup.left_out),
+        *_caveats(matchup.setting, account, not_counted, mine.unused),
         "Only a plan of fire uses shooters and visible."
         if typed["shooters"] + typed["visible"]
         else "",
@@ -98,7 +98,7 @@ def plan_reply(plan: FirePlan, typed: Mapping[str, str]) -> Reply:
     said = [
         _proof(plan),
         f"**Nothing to attack:** {plain(idle)}" if idle else "",
-        *_caveats(plan.setting, plan.account, plan.weapons_not_counted, plan.unused, plan.left_out),
+        *_caveats(plan.setting, plan.account, plan.weapons_not_counted, plan.unused),
     ]
     kills = sum(order.destroyed for order in plan.orders)
     aim = (
@@ -146,13 +146,13 @@ def _headline(matchup: Matchup) -> str:
 
 
 def _kinds(units: Sequence[ListedUnit], rows: Sequence[object]) -> dict[int, str]:
-    """A name for the first of each set of twins, whose `rows` are equal: `Rhino 1, 2`."""
-    twins: dict[object, list[int]] = {}
+    """A name for the first of each set of twins, whose `rows` are equal: `2x Rhino`."""
+    twins: dict[tuple[str, object], list[int]] = {}
     for number, unit in enumerate(units):
-        twins.setdefault((unit.name.rstrip("0123456789"), rows[number]), []).append(number)
+        twins.setdefault((unit.kind, rows[number]), []).append(number)
     return {
-        first: ", ".join([units[first].name, *(units[n].name.rpartition(" ")[2] for n in rest)])
-        for first, *rest in twins.values()
+        first: f"{1 + len(rest)}x {kind}" if rest else units[first].name
+        for (kind, _), (first, *rest) in twins.items()
     }
 
 
@@ -226,7 +226,6 @@ def _caveats(
     account: Account,
     weapons_not_counted: Sequence[str],
     unused: Sequence[Unused],
-    left_out: Sequence[str],
 ) -> Iterator[str]:
     stated = setting.stated
     if stated.modifiers:
@@ -240,7 +239,6 @@ def _caveats(
         "Abilities": abilities_line if account.counted or off else "",
         "Not counted": series(_unread(account, weapons_not_counted), most=_NAMES_SHOWN),
         "Unused": series(f"{write_modifiers((u.ability,))} ({u.reason})" for u in unused),
-        "Left out, with no stats": series(left_out, most=_NAMES_SHOWN),
     }
     yield from (f"**{heading}:** {plain(text)}" for heading, text in lines.items() if text)
     yield from map(plain, setting.notes)

@@ -10,7 +10,7 @@ import numpy as np
 from engine import InputError
 from engine.common.formatting import quoted
 from engine.dice import Distribution
-from engine.warhammer.combat.exact import hold_rerolls, mean_losses, mean_wounds, work_out
+from engine.warhammer.combat.exact import held, hold_rerolls, mean_losses, mean_wounds, work_out
 from engine.warhammer.combat.outcome import MeanLosses, Outcome, Result, Unused
 from engine.warhammer.combat.plan import AttackPlan, make_plan
 from engine.warhammer.combat.simulator import cost_of_trial, roll_out
@@ -97,7 +97,7 @@ def expected_damage(
 ) -> float:
     """The mean wounds lost in `attack`, for a fraction of its work. It is 0 with no weapons."""
     plan = plan_attack(weapons, target, modifiers, edition, phase)
-    return mean_wounds(plan) if plan else 0.0
+    return mean_wounds(held(plan)) if plan else 0.0
 
 
 def expected_losses(
@@ -111,7 +111,9 @@ def expected_losses(
     """As `expected_damage`, with the models slain and the chance to destroy the unit."""
     target = parse_target(target)
     plan = plan_attack(weapons, target, modifiers, edition, phase)
-    return mean_losses(plan) if plan else MeanLosses(0.0, 0.0, 0.0, (0.0,) * len(target.groups))
+    return (
+        mean_losses(held(plan)) if plan else MeanLosses(0.0, 0.0, 0.0, (0.0,) * len(target.groups))
+    )
 
 
 def plan_attack(
@@ -121,12 +123,11 @@ def plan_attack(
     edition: int,
     phase: Phase | None,
 ) -> AttackPlan | None:
-    """The attack as it is rolled, or None if no weapon is for this phase."""
+    """The attack before its re-rolls are `held`, or None if no weapon is for this phase."""
     used = [each for each in parse_weapons(weapons) if not phase or each.phase in (None, phase)]
     if not used:
         return None
-    plan = make_plan(used, parse_target(target), parse_modifiers(modifiers), edition, phase)
-    return hold_rerolls(plan)[0]
+    return make_plan(used, parse_target(target), parse_modifiers(modifiers), edition, phase)
 
 
 def in_phase(weapons: Sequence[Weapon], phase: Phase | None) -> tuple[list[Weapon], list[str]]:

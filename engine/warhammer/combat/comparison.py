@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from engine import InputError
 from engine.common.formatting import quoted
 from engine.warhammer.combat.attacks import Weapons, in_phase, unused_in
-from engine.warhammer.combat.exact import hold_rerolls, mean_losses, mean_wounds
+from engine.warhammer.combat.exact import held, mean_losses, mean_wounds
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.plan import MAX_WORK, AttackPlan, make_plan
 from engine.warhammer.notation.abilities import parse_modifiers
@@ -100,7 +100,7 @@ def compare(
 
 
 def _mean(plan: AttackPlan, measure: Measure) -> float:
-    plan = hold_rerolls(plan)[0]
+    plan = held(plan)
     return mean_wounds(plan) if measure == "wounds" else mean_losses(plan).slain
 
 

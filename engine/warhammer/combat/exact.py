@@ -235,8 +235,12 @@ def hold_rerolls(plan: AttackPlan) -> tuple[AttackPlan, Step | None]:
     A re-roll with a choice of steps goes on the first die that fails, but is worth more on a later
     step if one is likely to come. The step is None when there is no such choice.
     """
-    if not any(len(rule.row.rerolls_one) > 1 for rule in plan.one_use):
+    if not plan.has_choice_of_reroll:
         return plan, None
     plans = {step: plan.holding_rerolls_for(step) for step in STEPS}
     best = max(STEPS, key=lambda step: mean_wounds(plans[step]))
     return plans[best], best
+
+
+def held(plan: AttackPlan) -> AttackPlan:
+    return hold_rerolls(plan)[0]

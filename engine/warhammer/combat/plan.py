@@ -89,6 +89,10 @@ class AttackPlan:
                 work += parts * _cells(pool) * (_CELL + states) * (states if waiting > 1 else 1)
         return work
 
+    @property
+    def has_choice_of_reroll(self) -> bool:
+        return any(len(rule.row.rerolls_one) > 1 for rule in self.one_use)
+
     def alone(self, aimed: AimedWeapon) -> "AttackPlan":
         """One of the weapons, with the target to itself."""
         return AttackPlan(self.target, self.edition, (aimed,), (aimed.pool,), aimed.mortal_wounds)

@@ -20,7 +20,7 @@ from engine.warhammer.profiles import Rule, Target
 Matrix: TypeAlias = Any  # dense or sparse; rows are multiplied by it
 Numbers: TypeAlias = NDArray[np.int64]
 
-_DENSE = 128  # states; beyond that a matrix is nearly all zeros, and quicker if sparse
+MOST_DENSE = 128  # states; beyond that a matrix is nearly all zeros, and quicker if sparse
 
 
 class Tallies(NamedTuple):
@@ -279,11 +279,26 @@ def step(
     return _matrix(np.concatenate(places), np.concatenate(values), space)
 
 
+class _Sparse:
+    """A sparse matrix, kept transposed: SciPy would transpose it anew for every product."""
+
+    __array_ufunc__ = None  # so that an array leaves its products with this to us
+
+    def __init__(self, transposed: Matrix) -> None:
+        self._transposed = transposed
+
+    def __rmatmul__(self, rows: Chances) -> Chances:
+        return np.ascontiguousarray((self._transposed @ rows.T).T)
+
+    def __mul__(self, share: float) -> "_Sparse":
+        return _Sparse(self._transposed * share)
+
+
 def _matrix(places: Numbers, values: Chances, space: StateSpace) -> Matrix:
     """The square matrix in which values with one place add up, and the tallies are kept."""
     width = space.width
     tally_diagonal = slice(space.size * width + space.size, None, width + 1)
-    if space.size <= _DENSE:
+    if space.size <= MOST_DENSE:
         cells = np.bincount(places, values, width * width)
         cells[tally_diagonal] = 1
         return cells.reshape(width, width)
@@ -292,6 +307,7 @@ def _matrix(places: Numbers, values: Chances, space: StateSpace) -> Matrix:
 
     places = np.append(places, np.arange(*tally_diagonal.indices(width * width)))
     values = np.append(values, np.ones(TALLIES))
-    matrix = csr_array((values, np.divmod(places, width)), shape=(width, width))
-    matrix.eliminate_zeros()
-    return matrix
+    starts, ends = np.divmod(places, width)
+    transposed = csr_array((values, (ends, starts)), shape=(width, width))
+    transposed.eliminate_zeros()
+    return _Sparse(transposed)

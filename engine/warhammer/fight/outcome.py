@@ -7,7 +7,7 @@ from engine.warhammer.combat.outcome import Losses, Unused
 from engine.warhammer.fight.charge import Charge
 from engine.warhammer.profiles import Target, Weapon
 from engine.warhammer.questions import Setting
-from engine.warhammer.units.account import Account
+from engine.warhammer.units.account import Account, Switch
 
 FightStep: TypeAlias = Literal["shooting", "blows", "blows back"]
 
@@ -43,8 +43,8 @@ class Fight:
     """`total` allows for a failed charge; `if_charged` and `if_not_charged` are its two cases.
 
     With no `charge`, it is taken as made. `steps` has, in the order played, the mean wounds that
-    each step deals to the enemy if the charge is made. `accounts` tell of the rules in the
-    attacker's attacks, then in the blows back. Chances are as precise as an attack's.
+    each step deals to the enemy if the charge is made. `account` has each rule on the side of
+    the unit that owns it. Chances are as precise as an attack's.
     """
 
     total: Exchange
@@ -55,7 +55,8 @@ class Fight:
     steps: dict[FightStep, float]
     shooting: bool
     can_shoot: bool
-    accounts: tuple[Account, Account]
+    account: Account
+    switches: tuple[tuple[Switch, ...], tuple[Switch, ...]]  # as `settings`
     weapons: dict[FightStep, tuple[Weapon, ...]]  # as the unhurt unit would use them
     targets: tuple[Target, Target]  # the attacker and the defender, as they start
     unused: tuple[Unused, ...]  # of the modifiers that were given

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from engine import InputError
 from engine.dice import Distribution
 from engine.warhammer.combat.editions import Edition, edition_numbered
 from engine.warhammer.combat.outcome import Losses, Unused
 from engine.warhammer.fight.charge import charge_odds, fails_leadership
+from engine.warhammer.fight.other_rules import not_counted
 from engine.warhammer.fight.outcome import Exchange, Fight, FightStep, SideOutcome
-from engine.warhammer.fight.turn import Attack, Combatant, Remains, Role, States, Turn
+from engine.warhammer.fight.turn import Attack, Combatant, States, Turn
 from engine.warhammer.fight.typed import EXAMPLE, read_combatant
+from engine.warhammer.modifiers.row import Side
 from engine.warhammer.profiles import Ability, Modifiers, Phase, Rule, Weapon
 from engine.warhammer.questions import Context, Setting
 from engine.warhammer.units.account import Account, account_of
@@ -19,7 +22,7 @@ from engine.warhammer.units.arming import phases_armed
 from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.squads import Squad
 
-_STEPS: dict[FightStep, tuple[Role, Phase]] = {
+_STEPS: dict[FightStep, tuple[Side, Phase]] = {
     "shooting": ("attacker", "shooting"),
     "blows": ("attacker", "melee"),
     "blows back": ("defender", "melee"),
@@ -67,20 +70,31 @@ def play_turn(
     )
     can_shoot = "shooting" in phases_armed(mine)
     order = _order(theirs, edition, shoots=shooting and can_shoot)
-    tally = _Tally(turn, edition, abilities=context.abilities)
+    tally = _Tally(mine, theirs, edition, abilities=context.abilities)
 
-    states = uncharged = turn.start()
+    states = uncharged = {turn.start: 1.0}
     steps = {}
     for step in order:
-        role, phase = _STEPS[step]
-        given = back.stated.modifiers if role == "defender" else _for(step, order, ahead)
-        before, states = states, turn.attack(states, role, phase, given)
-        enemy: Role = "defender" if role == "attacker" else "attacker"
+        side, phase = _STEPS[step]
+        given = back.stated.modifiers if side == "defender" else _for(step, order, ahead)
+        before, states = states, turn.attack(states, side, phase, given)
+        enemy: Side = "defender" if side == "attacker" else "attacker"
         steps[step] = tally.mean_lost(states, enemy) - tally.mean_lost(before, enemy)
         if step == "shooting":
             uncharged = states
     made = 1.0 if not odds else odds.with_reroll if reroll else odds.once
     attacks = list(turn.attacks.values())
+    accounts = _account(attacks, "attacker"), _account(attacks, "defender")
+    account = Account.both_ways(*accounts)
+    if context.abilities:
+        others = partial(
+            not_counted,
+            account=account,
+            charge_is_rolled=odds is not None,
+            order_may_change=not edition.charger_strikes_first,
+        )
+        named = (*account.not_counted, *others(mine, "attacker"), *others(theirs, "defender"))
+        account = replace(account, not_counted=tuple(dict.fromkeys(named)))
     return Fight(
         total=tally.exchange([(made, states), (1 - made, uncharged)]),
         if_charged=tally.exchange([(1, states)]),
@@ -90,7 +104,8 @@ def play_turn(
         steps=steps,
         shooting="shooting" in order,
         can_shoot=can_shoot,
-        accounts=(_account(attacks, "attacker"), _account(attacks, "defender")),
+        account=account,
+        switches=(accounts[0].switches, accounts[1].switches),
         weapons={step: _first_weapons(attacks, step) for step in order},
         targets=(
             as_target(mine, abilities=context.abilities),
@@ -122,40 +137,32 @@ def _for(step: FightStep, order: Sequence[FightStep], setting: Setting) -> Modif
 class _Tally:
     """Turns the chances of both units' states into each side's losses."""
 
-    def __init__(self, turn: Turn, edition: Edition, *, abilities: bool) -> None:
-        self._turn, self._edition, self._abilities = turn, edition, abilities
+    def __init__(self, mine: Squad, theirs: Squad, edition: Edition, *, abilities: bool) -> None:
+        self._start: dict[Side, Squad] = {"attacker": mine, "defender": theirs}
+        self._edition, self._abilities = edition, abilities
         self._wounds: dict[Squad | None, int] = {None: 0}
-        (self._start,) = turn.start()
-
-    def _squad_at_start(self, role: Role) -> Squad:
-        squad = self._turn.squad(role, self._start.of(role))
-        assert squad is not None
-        return squad
 
     def _wounds_left(self, squad: Squad | None) -> int:
         if squad is not None and squad not in self._wounds:
             self._wounds[squad] = as_target(squad, abilities=self._abilities).wounds or 0
         return self._wounds[squad]
 
-    def _ends(self, cases: Sequence[tuple[float, States]], role: Role) -> dict[Squad | None, float]:
-        by_remains: dict[Remains, float] = defaultdict(float)
-        for weight, states in cases:
-            for state, chance in states.items() if weight else ():
-                by_remains[state.of(role)] += weight * chance
+    def _ends(self, cases: Sequence[tuple[float, States]], side: Side) -> dict[Squad | None, float]:
         ends: dict[Squad | None, float] = defaultdict(float)
-        for remains, chance in by_remains.items():
-            ends[self._turn.squad(role, remains)] += chance
+        for weight, states in cases:
+            for (mine, theirs), chance in states.items() if weight else ():
+                ends[(mine if side == "attacker" else theirs).squad] += weight * chance
         return ends
 
-    def mean_lost(self, states: States, role: Role) -> float:
-        left = sum(self._wounds_left(s) * p for s, p in self._ends([(1, states)], role).items())
-        return self._wounds_left(self._squad_at_start(role)) - left
+    def mean_lost(self, states: States, side: Side) -> float:
+        left = sum(self._wounds_left(s) * p for s, p in self._ends([(1, states)], side).items())
+        return self._wounds_left(self._start[side]) - left
 
     def exchange(self, cases: Sequence[tuple[float, States]]) -> Exchange:
         return Exchange(self._side(cases, "attacker"), self._side(cases, "defender"))
 
-    def _side(self, cases: Sequence[tuple[float, States]], role: Role) -> SideOutcome:
-        start, ends = self._squad_at_start(role), self._ends(cases, role)
+    def _side(self, cases: Sequence[tuple[float, States]], side: Side) -> SideOutcome:
+        start, ends = self._start[side], self._ends(cases, side)
         wounds, chances = self._wounds_left(start), list(ends.values())
         lost = [max(wounds - self._wounds_left(squad), 0) for squad in ends]
         slain = [start.models - (squad.models if squad else 0) for squad in ends]
@@ -181,8 +188,8 @@ class _Tally:
         return share < _HALF or (share == _HALF and self._edition.tests_at_half_strength)
 
 
-def _account(attacks: Sequence[Attack], role: Role) -> Account:
-    own = [each for each in attacks if each.role == role]
+def _account(attacks: Sequence[Attack], side: Side) -> Account:
+    own = [each for each in attacks if each.side == side]
     return Account.of_all([account_of(each.engagement, each.unused) for each in own])
 
 
@@ -191,17 +198,17 @@ def _first_weapons(attacks: Sequence[Attack], step: FightStep) -> tuple[Weapon, 
     same = [
         each.engagement.weapons
         for each in attacks
-        if (each.role, each.engagement.phase) == _STEPS[step]
+        if (each.side, each.engagement.phase) == _STEPS[step]
     ]
     return max(same, key=lambda weapons: sum(each.count for each in weapons), default=())
 
 
-def _unused(attacks: Sequence[Attack], role: Role, setting: Setting) -> Iterator[Unused]:
+def _unused(attacks: Sequence[Attack], side: Side, setting: Setting) -> Iterator[Unused]:
     """The modifiers that did nothing in any of one side's attacks."""
-    own = [each for each in attacks if each.role == role]
-    relied_on = _account(attacks, role).relied_on if setting.stated.modifiers else frozenset()
+    own = [each for each in attacks if each.side == side]
+    relied_on = _account(attacks, side).relied_on if setting.stated.modifiers else frozenset()
     for ability in dict.fromkeys(setting.stated.modifiers):
-        if str(ability.rule) in relied_on or (ability == _CHARGED and role == "attacker"):
+        if str(ability.rule) in relied_on or (ability == _CHARGED and side == "attacker"):
             continue
         idle = [
             [each for each in attack.unused if each.weapon is None and each.ability == ability]
@@ -218,5 +225,5 @@ def _notes(turn: Turn, order: Sequence[FightStep], mine: Squad, theirs: Squad) -
     for squad in (mine, theirs):
         if "melee" not in phases_armed(squad):
             yield f"{squad.name} has no melee weapons. A typed one needs its WS."
-    if turn.hazardous:
+    if turn.has_hazards:
         yield "Failed hazard rolls are among the losses."

@@ -1,20 +1,25 @@
 """A plan of fire: which unit attacks which, to remove the most points.
 
-Each attack is a matrix that takes a target from any state to any other, so a set of attacks is the
-product of theirs. All 2**n sets come from 2 × 2**(n/2) products: run every set of the first half
-forwards from the unhurt target, every set of the second half backwards from the worth of each end
-state, and multiply the two. `assignment` then chooses among them.
+Each attack is a matrix that takes a target from any state to any other, so a team's attacks are
+the product of theirs. All 2**n teams come from 2 × 2**(n/2) products: run every team of the first
+half forwards from the unhurt target, every team of the second half backwards from the worth of each
+end state, and multiply the two.
+`assignment` then chooses among them.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from engine import InputError
 from engine.common.numbers import check_range
+from engine.warhammer.combat.budget import Budget, seconds_for
 from engine.warhammer.combat.chances import Chances
+from engine.warhammer.combat.exact import held
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.series import shared_space, transitions
 from engine.warhammer.combat.states import shape_of
@@ -28,12 +33,11 @@ from engine.warhammer.units.account import Account
 from engine.warhammer.units.squads import Squad
 
 FINISHING = 0.25  # of a unit's points: what destroying it is worth on top of them
-MAX_WORK = 1.5e8  # attacks times the square of their targets' states: a few seconds' worth
 
-_MOST_AT_ONCE = 20  # shooters; any more are planned after these, and nothing is proved
-_MOST_SETS = 21_000_000  # over all targets, which take 84 MB
+_MOST_TEAMS = 2**20  # as of 20 different shooters; more are planned after these, with no proof
+_MOST_WORTHS = 21_000_000  # teams times targets, which take 84 MB
 _PRECISION = 1e-13
-_SECONDS = 3.0  # for the search, which seldom needs a tenth of that
+_SECONDS = 1.4  # for the search, which seldom needs a fifth of that
 
 
 class FireOrder(NamedTuple):
@@ -71,7 +75,6 @@ class FirePlan:
     account: Account
     weapons_not_counted: tuple[str, ...]
     unused: tuple[Unused, ...]
-    left_out: tuple[str, ...]
 
     @property
     def points(self) -> float:
@@ -109,20 +112,30 @@ class _Mark:
         self.chances = self.chances @ self.matrices[attacker]
         self.attackers.append(attacker)
 
-    def worths(self, attackers: Sequence[int]) -> Worths:
-        """What each set of these attackers adds, firing in this order. Bit 0 is the first."""
-        half = len(attackers) // 2
+    def worths(self, kinds: Sequence[Sequence[int]]) -> Worths:
+        """What each team adds, if these kinds of attacker fire in this order."""
+        sizes = np.array([len(twins) + 1 for twins in kinds])
+        half = int(np.searchsorted(np.log(sizes).cumsum(), np.log(sizes).sum() / 2))
         forwards, backwards = self.chances[None, :], self.worth[None, :]
-        for attacker in attackers[:half]:
-            matrix = self.matrices.get(attacker)
-            forwards = np.vstack([forwards, forwards if matrix is None else forwards @ matrix])
-        for attacker in reversed(attackers[half:]):
-            matrix = self.matrices.get(attacker)
-            with_it = backwards if matrix is None else backwards @ matrix.T
-            backwards = np.stack([backwards, with_it], axis=1).reshape(-1, len(self.worth))
+        for twins in kinds[:half]:
+            after = _in_turn(forwards, self.matrices.get(twins[0]), len(twins))
+            forwards = np.stack(after, axis=1).reshape(-1, len(self.worth))
+        for twins in reversed(kinds[half:]):
+            matrix = self.matrices.get(twins[0])
+            backwards = np.vstack(
+                _in_turn(backwards, None if matrix is None else matrix.T, len(twins))
+            )
         backwards = backwards - self.chances @ self.worth  # each row of `forwards` adds up to 1
-        table: Worths = (_single(backwards) @ _single(forwards).T).ravel()
+        table: Worths = (_single(forwards) @ _single(backwards).T).reshape(sizes)
         return table
+
+
+def _in_turn(rows: Chances, matrix: Chances | None, most: int) -> list[Chances]:
+    """The rows after 0, 1, … `most` attacks. One that cannot see the target does nothing."""
+    after = [rows]
+    for _ in range(most):
+        after.append(after[-1] if matrix is None else after[-1] @ matrix)
+    return after
 
 
 def _single(values: Chances) -> Worths:
@@ -150,12 +163,14 @@ def plan_fire(
     able = sorted(read_shooters(shooters, ours.units))
     sight = read_sight(visible, ours.units, enemy.units)
     seen = sorted({target for attacker in able for target in sight[attacker]})
+    budget = Budget("That is too much to plan. Name fewer shooters, or fewer that are visible.")
     pairings = pair_up(
         replace(ours, squads=tuple(ours.squads[number] for number in able)),
         replace(enemy, squads=tuple(enemy.squads[number] for number in seen)),
         setting,
+        budget,
     )
-    models = _models(pairings)
+    models = _models(pairings, budget)
     marks = [
         _mark(
             enemy.units[target],
@@ -170,7 +185,8 @@ def plan_fire(
     if not marks:
         raise InputError(f"No unit that you named has a target, and a weapon for {setting.phase}.")
     firing = {number for mark in marks for number in mark.matrices}
-    bound = _assign(marks, sorted(firing, key=lambda number: (-_strength(marks, number), number)))
+    waves = _waves(marks, firing)
+    bounds = [_aim(marks, wave, _SECONDS / len(waves)) for wave in waves]
     account, not_counted, unused = rules_in(list(pairings.values()), setting)
     orders = (_order(mark, ours.units) for mark in marks if mark.attackers)
     return FirePlan(
@@ -181,23 +197,23 @@ def plan_fire(
         attackers=tuple(ours.units[number] for number in sorted(firing)),
         targets=tuple(mark.unit for mark in marks),
         worth=sum(float(mark.chances @ mark.worth) for mark in marks),
-        bound=bound,
+        bound=bounds[0] if len(bounds) == 1 else None,
         finishing=finishing,
         phase=setting.phase or "shooting",
         setting=setting,
         account=account,
         weapons_not_counted=not_counted,
         unused=unused,
-        left_out=(*ours.left_out, *enemy.left_out),
     )
 
 
-def _models(pairings: dict[tuple[Squad, Squad], Pairing]) -> dict[Squad, _Model]:
+def _models(pairings: dict[tuple[Squad, Squad], Pairing], budget: Budget) -> dict[Squad, _Model]:
     by_target: dict[Squad, dict[Squad, Pairing]] = {}
     for (attacker, target), pairing in pairings.items():
         if pairing.plan:
             by_target.setdefault(target, {})[attacker] = pairing
-    spaces, work = {}, 0.0
+    spaces = {}
+    budget.expect(len(by_target))
     for target, attacks in by_target.items():
         plans = [each.plan for each in attacks.values() if each.plan]
         if len({shape_of(plan.target) for plan in plans}) > 1:
@@ -206,17 +222,18 @@ def _models(pairings: dict[tuple[Squad, Squad], Pairing]) -> dict[Squad, _Model]
                 "Leave it out with visible, or set abilities to false."
             )
         spaces[target] = shared_space(plans[0].target, plans)
-        work += sum(plan.attacks for plan in plans) * spaces[target].size ** 2
-    if work > MAX_WORK:
-        raise InputError(
-            "That is too much to plan. Name fewer shooters, or fewer that are visible."
-        )
+        size = spaces[target].size
+        budget.spend(sum(seconds_for(plan, size, size << len(plan.one_use)) for plan in plans))
     models = {}
     for target, attacks in by_target.items():
         space, lineup = spaces[target], next(iter(attacks.values())).lineup
         layers = len(space.layers)
         models[target] = _Model(
-            {who: transitions(each.plan, space) for who, each in attacks.items() if each.plan},
+            {
+                who: transitions(held(each.plan), space)
+                for who, each in attacks.items()
+                if each.plan
+            },
             np.tile(share_removed(lineup, space), layers),
             np.tile(space.lost == space.lost[-1], layers).astype(np.float64),
         )
@@ -233,27 +250,40 @@ def _strength(marks: Sequence[_Mark], attacker: int) -> float:
     return max(mark.gain(attacker) for mark in marks if attacker in mark.matrices)
 
 
-def _assign(marks: Sequence[_Mark], attackers: list[int]) -> float | None:
-    """Aim the attackers, who fire in this order. The result bounds every plan's worth, if known."""
-    at_once = min(_MOST_AT_ONCE, (_MOST_SETS // len(marks)).bit_length() - 1)
-    for start in range(0, len(attackers), at_once):
-        wave = attackers[start : start + at_once]
-        tables: dict[object, Worths] = {}
-        kinds = [(id(m.model), m.unit.points, tuple(m.matrices), tuple(m.attackers)) for m in marks]
-        for kind, mark in zip(kinds, marks, strict=True):
-            if kind not in tables:
-                tables[kind] = mark.worths(wave)
-        found = assign([tables[kind] for kind in kinds], seconds=_SECONDS / (1 + start))
-        for bit, attacker in enumerate(wave):
-            able = [
-                (m, s) for m, s in zip(marks, found.sets, strict=True) if attacker in m.matrices
-            ]
-            aimed = [mark for mark, chosen in able if chosen >> bit & 1]
+def _waves(marks: Sequence[_Mark], firing: set[int]) -> list[list[list[int]]]:
+    """The attackers as twins, the strongest first, in waves that are small enough to plan."""
+    twins: dict[tuple[int, ...], list[int]] = {}
+    for number in sorted(firing):
+        twins.setdefault(tuple(id(mark.matrices.get(number)) for mark in marks), []).append(number)
+    most_teams = min(_MOST_TEAMS, _MOST_WORTHS // len(marks))
+    waves: list[list[list[int]]] = [[]]
+    for kind in sorted(twins.values(), key=lambda kind: -_strength(marks, kind[0])):
+        if math.prod(len(each) + 1 for each in [*waves[-1], kind]) > most_teams:
+            waves.append([])
+        waves[-1].append(kind)
+    return waves
+
+
+def _aim(marks: Sequence[_Mark], kinds: Sequence[Sequence[int]], seconds: float) -> float:
+    """Aim one wave. The result bounds what any plan for it could add."""
+    alike: dict[object, list[_Mark]] = {}
+    for mark in marks:
+        key = id(mark.model), mark.unit.points, tuple(mark.matrices), tuple(mark.attackers)
+        alike.setdefault(key, []).append(mark)
+    tables = [twins[0].worths(kinds) for twins in alike.values()]
+    found = assign(tables, [len(twins) for twins in alike.values()], seconds=seconds)
+    teams = [
+        (mark, team)
+        for twins, chosen in zip(alike.values(), found.teams, strict=True)
+        for mark, team in zip(twins, chosen, strict=False)
+    ]
+    for kind, twins in enumerate(kinds):
+        able = [mark for mark in marks if twins[0] in mark.matrices]
+        aimed = [m for m, team in teams if twins[0] in m.matrices for _ in range(team[kind])]
+        for attacker, mark in zip_longest(twins, aimed):
             # One that the plan has no use for still fires, where it adds most so far.
-            max(aimed or [mark for mark, _ in able], key=lambda m: m.gain(attacker)).attack(
-                attacker
-            )
-    return found.bound if len(attackers) <= at_once else None
+            (mark or max(able, key=lambda each: each.gain(twins[0]))).attack(attacker)
+    return found.bound
 
 
 def _order(mark: _Mark, units: Sequence[ListedUnit]) -> FireOrder:

@@ -1,7 +1,8 @@
 """An army as a matchup sees it: units with distinct names, and what each wound of theirs costs."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,26 +20,33 @@ MAX_UNITS = 40
 
 
 class ListedUnit(NamedTuple):
-    """`name` tells it from its twins, as `Rhino 2` does."""
+    """`name` tells it from its twins, as `Rhino #2` does."""
 
     name: str
     points: int
+
+    @property
+    def kind(self) -> str:
+        """Its name without that number."""
+        return re.sub(r" #\d+", "", self.name)
 
 
 @dataclass(frozen=True, slots=True)
 class Force:
     """`squads` has one for each of `units`; twins share theirs, so they are worked out once.
 
-    `left_out` names the units with no stats to be attacked by.
+    `left_out` names the units that we have no stats for, and `unattached` the leaders that stand
+    alone only because the list's format does not say whom they lead.
     """
 
     name: str
     units: tuple[ListedUnit, ...]
     squads: tuple[Squad, ...]
     left_out: tuple[str, ...]
+    unattached: tuple[str, ...]
 
 
-def muster(army: Library | Sequence[Squad], name: str) -> Force:
+def force_of(army: Library | Sequence[Squad], name: str) -> Force:
     """A stored list or roster, a table with one of each of its rows, or any units."""
     if isinstance(army, Library) and army.source == "catalogue":
         raise InputError(
@@ -60,13 +68,16 @@ def muster(army: Library | Sequence[Squad], name: str) -> Force:
     if not any(usable):
         raise InputError(f"No unit of {name} has a Toughness, Save and Wounds.")
     kept = [(s, price) for s, price, has in zip(squads, prices, usable, strict=True) if has]
+    listed = army.muster if isinstance(army, Library) else None
+    unmatched = [name for name, _ in listed.unmatched] if listed else []
     twins: dict[object, Squad] = {}
-    names = _numbered([_short_name(squad) for squad, _ in kept])
+    names = _names([squad for squad, _ in kept])
     return Force(
         name,
         tuple(ListedUnit(each, price) for each, (_, price) in zip(names, kept, strict=True)),
         tuple(twins.setdefault((s.members, s.losses, s.extras), s) for s, _ in kept),
-        tuple(squad.name for squad, has in zip(squads, usable, strict=True) if not has),
+        (*(squad.name for squad, has in zip(squads, usable, strict=True) if not has), *unmatched),
+        _unattached(army, squads),
     )
 
 
@@ -74,17 +85,22 @@ def _has_stats(squad: Squad) -> bool:
     return all(rank.wounds for rank in squad.ranks) and bool(as_target(squad).wounds)
 
 
-def _short_name(squad: Squad) -> str:
-    return " + ".join(member.unit.name for member in squad.members)
+def _names(squads: Sequence[Squad]) -> Iterator[str]:
+    """Copies of a bodyguard are numbered as a list's are: `Wardens #2 + Marshal`."""
+    total, seen = Counter(squad.body.unit.name for squad in squads), Counter[str]()
+    for squad in squads:
+        body = squad.body.unit.name
+        seen[body] += 1
+        numbered = f"{body} #{seen[body]}" if total[body] > 1 else body
+        yield " + ".join([numbered, *(member.unit.name for member in squad.characters)])
 
 
-def _numbered(names: Sequence[str]) -> list[str]:
-    total, seen = Counter(names), Counter[str]()
-    numbered = []
-    for name in names:
-        seen[name] += 1
-        numbered.append(f"{name} {seen[name]}" if total[name] > 1 else name)
-    return numbered
+def _unattached(army: Library | Sequence[Squad], squads: Sequence[Squad]) -> tuple[str, ...]:
+    if not isinstance(army, Library) or not army.muster or army.muster.states_attachments:
+        return ()
+    alone = [squad.body.unit for squad in squads if not squad.characters]
+    names = {unit.name for unit in alone}
+    return tuple({unit.name: None for unit in alone if names.intersection(unit.bodyguards)})
 
 
 def share_removed(lineup: Lineup, space: StateSpace) -> Chances:

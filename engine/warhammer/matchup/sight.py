@@ -25,8 +25,7 @@ class _Names:
         self.everyone = set(range(len(units)))
         self._entries: dict[str, set[int]] = {}
         for number, unit in enumerate(units):
-            kind = re.sub(r" \d+$", "", unit.name)
-            for name in (unit.name, kind, *kind.split(" + ")):
+            for name in (unit.kind, *unit.name.split(" + "), *unit.kind.split(" + ")):
                 self._entries.setdefault(name, set()).add(number)
         for number, unit in enumerate(units):  # but a unit's whole name is that unit alone
             self._entries[unit.name] = {number}

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal, NamedTuple, TypeAlias
 
-from engine import InputError
 from engine.common.errors import locate_errors
+from engine.common.formatting import series
 from engine.warhammer.combat.attacks import plan_attack, unused_in
-from engine.warhammer.combat.exact import after_attack, final_chances
+from engine.warhammer.combat.budget import Budget, seconds_for
+from engine.warhammer.combat.exact import after_attack, final_chances, held
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.plan import AttackPlan
 from engine.warhammer.combat.states import shape_of, state_space
-from engine.warhammer.matchup.forces import Force, ListedUnit, muster, share_removed
+from engine.warhammer.matchup.forces import Force, ListedUnit, force_of, share_removed
 from engine.warhammer.profiles import Phase
 from engine.warhammer.questions import Context, Setting
 from engine.warhammer.units.account import Account, account_of
@@ -27,7 +29,6 @@ CellMeasure: TypeAlias = Literal["points", "destroyed"]
 
 # A unit with no answer is one that none of ours takes this share of, in one phase, on average.
 ANSWERED = 1 / 3
-MAX_WORK = 3e7  # attacks times their targets' states, over a whole table: a few seconds' worth
 
 
 class Cell(NamedTuple):
@@ -87,13 +88,15 @@ class Firepower:
 
 @dataclass(frozen=True, slots=True)
 class Matchup:
-    """`mine` is my army's attacks on theirs, and `theirs` the other way."""
+    """`mine` is my army's attacks on theirs, and `theirs` the other way.
+
+    The setting's notes name any units that were left out.
+    """
 
     mine: Firepower
     theirs: Firepower
     phase: Phase
     setting: Setting
-    left_out: tuple[str, ...]
 
 
 class Pairing(NamedTuple):
@@ -118,57 +121,66 @@ def match_up(
     ours, enemy, setting = set_up(mine, theirs, context, names)
     stated = setting.stated
     back = replace(setting, stated=Stated((), stated.their_switches, stated.switches))
-    forward, backward = pair_up(ours, enemy, setting), pair_up(enemy, ours, back)
-    check_work([*forward.values(), *backward.values()])
+    budget = Budget("Those armies are too much to work out. Use lists with fewer units.")
+    forward, backward = pair_up(ours, enemy, setting, budget), pair_up(enemy, ours, back, budget)
     return Matchup(
         firepower(ours, enemy, setting, forward),
         firepower(enemy, ours, back, backward),
         setting.phase or "shooting",
         setting,
-        (*ours.left_out, *enemy.left_out),
     )
 
 
 def set_up(
     mine: Army, theirs: Army, context: Context | None, names: tuple[str, str]
 ) -> tuple[Force, Force, Setting]:
-    ours, enemy, context = muster(mine, names[0]), muster(theirs, names[1]), context or Context()
+    ours, enemy, context = (
+        force_of(mine, names[0]),
+        force_of(theirs, names[1]),
+        context or Context(),
+    )
     context = replace(context, phase=context.phase or "shooting")
     distinct = (list(dict.fromkeys(force.squads)) for force in (ours, enemy))
-    return ours, enemy, context.settle(*distinct)
+    setting = context.settle(*distinct)
+    return ours, enemy, replace(setting, notes=(*setting.notes, *_notes(ours, enemy)))
 
 
-def pair_up(ours: Force, enemy: Force, setting: Setting) -> dict[tuple[Squad, Squad], Pairing]:
+def _notes(*forces: Force) -> Iterator[str]:
+    if left_out := series((name for force in forces for name in force.left_out), most=5):
+        yield f"Left out, as I have no stats for them: {left_out}."
+    if alone := series((name for force in forces for name in force.unattached), most=4):
+        yield f"Not leading a unit: {alone}. Attach them with /40k lead."
+
+
+def pair_up(
+    ours: Force, enemy: Force, setting: Setting, budget: Budget
+) -> dict[tuple[Squad, Squad], Pairing]:
     """Each kind of unit that is armed for the phase, against each kind of enemy."""
-    pairings = {}
-    for attacker in dict.fromkeys(ours.squads):
-        for target in (
-            dict.fromkeys(enemy.squads) if setting.phase in phases_armed(attacker) else ()
-        ):
-            with locate_errors(f"{attacker.name} into {target.name}"):
-                engagement = setting.engage(attacker, target)
-                plan = plan_attack(
-                    engagement.weapons,
-                    engagement.target,
-                    engagement.modifiers,
-                    setting.edition,
-                    setting.phase,
-                )
-            assert engagement.lineup is not None  # the target is a squad
-            pairings[attacker, target] = Pairing(engagement, engagement.lineup, plan)
+    armed = [each for each in dict.fromkeys(ours.squads) if setting.phase in phases_armed(each)]
+    targets, pairings = list(dict.fromkeys(enemy.squads)), {}
+    budget.expect(len(armed) * len(targets))
+    for shift, (number, attacker) in product(range(len(targets)), enumerate(armed)):
+        target = targets[(number + shift) % len(targets)]  # so that the first are a fair sample
+        with locate_errors(f"{attacker.name} into {target.name}"):
+            engagement = setting.engage(attacker, target)
+            plan = plan_attack(
+                engagement.weapons,
+                engagement.target,
+                engagement.modifiers,
+                setting.edition,
+                setting.phase,
+            )
+        budget.spend(seconds_for(plan) if plan else 0)
+        assert engagement.lineup is not None  # the target is a squad
+        pairings[attacker, target] = Pairing(engagement, engagement.lineup, plan)
     return pairings
-
-
-def check_work(pairings: Sequence[Pairing]) -> None:
-    plans = [each.plan for each in pairings if each.plan]
-    if sum(plan.attacks * plan.states for plan in plans) > MAX_WORK:
-        raise InputError("Those armies are too much to work out. Use lists with smaller units.")
 
 
 def _per_point(pairing: Pairing) -> Cell:
     """The cell, for a target that costs 1 point."""
-    if not (plan := pairing.plan):
+    if not pairing.plan:
         return Cell()
+    plan = held(pairing.plan)
     space = state_space(shape_of(plan.target), plan.precision, plan.one_use)
     chances = final_chances(plan, space, after_attack(plan, space, space.fresh())[0])
     return Cell(

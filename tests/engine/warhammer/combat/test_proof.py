@@ -212,7 +212,7 @@ def test_shortcuts_for_large_attacks_change_nothing(monkeypatch):
     )
     usual = odds(*question)
     monkeypatch.setattr(allocation, "_BLOCK", 10**6)  # never stop early
-    monkeypatch.setattr(states, "_DENSE", 0)
+    monkeypatch.setattr(states, "MOST_DENSE", 0)
     states.step.cache_clear()
     long_way = odds(*question)
     states.step.cache_clear()
