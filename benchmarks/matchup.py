@@ -13,7 +13,7 @@ from itertools import pairwise, product
 from pathlib import Path
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
-from benchmarks.units import _import
+from benchmarks.units import import_faction
 from engine.warhammer import Armoury, Context, match_up, plan_fire, play_turn
 from engine.warhammer.importing.factions import game_system_file
 from engine.warhammer.matchup import assignment, fire
@@ -110,7 +110,9 @@ def main() -> None:
 
     root = os.environ.get("CATALOGUES")
     for system in sorted(Path(root).rglob(game_system_file(11)))[:1] if root else ():
-        libraries = list(filter(None, (_import(system.parent, 11, name) for name in FACTIONS)))
+        libraries = list(
+            filter(None, (import_faction(system.parent, 11, name) for name in FACTIONS))
+        )
         rng = random.Random(1)
         pairs = [
             tuple(real_army(each, rng) for each in rng.sample(libraries, 2)) for _ in range(PAIRS)

@@ -43,7 +43,7 @@ KINDS = {
 STORED = 40
 
 
-def _import(folder, edition, name):
+def import_faction(folder, edition, name):
     files, wanted = {}, [FACTIONS[name].catalogue_file(edition), game_system_file(edition)]
     while wanted:
         file = wanted.pop(0)
@@ -66,7 +66,7 @@ def _real_libraries(root):
         for name in FACTIONS
     ]
     with ProcessPoolExecutor() as pool:
-        found = zip(jobs, pool.map(_import, *zip(*jobs, strict=True)), strict=True)
+        found = zip(jobs, pool.map(import_faction, *zip(*jobs, strict=True)), strict=True)
         return {f"{name} {edition}": library for (_, edition, name), library in found if library}
 
 

@@ -50,4 +50,20 @@ UNITS = Crib(
         ("10x Rifle", "Just an imported weapon"),
     ),
 )
-CRIBS = (WEAPONS, TARGETS, MODIFIERS, UNITS)
+FIGHTS = Crib(
+    topics=("40k fight",),
+    rows=(
+        ("Wardens + Marshal", "An imported unit"),
+        ("5 marines with 5x A3 WS3+ S4 D1", "Or a target, then its weapons"),
+        ("T9 W10 with A4 BS3+ S9 D3; A3 WS4+ S6 D1", "Guns have BS, and melee weapons WS"),
+    ),
+)
+SIGHT = Crib(
+    topics=("40k matchup",),
+    rows=(
+        ("Wardens, Siege Tank", "For shooters or visible: only these"),
+        ("not Wardens #2", "All but one copy"),
+        ("Siege Tank > Wardens", "For visible: what one of yours can see"),
+    ),
+)
+CRIBS = (WEAPONS, TARGETS, MODIFIERS, UNITS, FIGHTS, SIGHT)

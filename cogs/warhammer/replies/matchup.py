@@ -27,8 +27,8 @@ from engine.warhammer import (
 View: TypeAlias = Literal["my attacks", "their attacks", "plan of fire"]
 Measure: TypeAlias = Literal["points", "destroyed"]
 
-_ANSWERS_SHOWN = 5
-_ORDERS_SHOWN = 9
+_SCREEN = 12  # lines, apart from the headline, the footer and one to say that there is more
+_FEWEST_SHOWN = 3
 _NAMES_SHOWN = 5
 _MENU_SIZE = 25
 _LABEL_LENGTH = 100
@@ -48,7 +48,6 @@ def matchup_reply(
     account = Account.both_ways(mine.account, theirs.account)
     not_counted = (*mine.weapons_not_counted, *theirs.weapons_not_counted)
     answers = _answers(table)
-    more = len(answers) - _ANSWERS_SHOWN
     said = [
         _unanswered(table, "They have" if of_theirs else "I have"),
         _threat(other, "them" if of_theirs else "me"),
@@ -64,14 +63,7 @@ def matchup_reply(
     )
     return Reply(
         _headline(matchup),
-        [
-            section(
-                f"{whose} best answers",
-                bullets(answers[:_ANSWERS_SHOWN]),
-                f"and {more} more in Details" if more > 0 else "",
-            ),
-            "\n".join(filter(None, said)),
-        ],
+        _one_screen([f"**{whose} best answers**", *bullets(answers).splitlines()], said),
         footer=_footer(matchup.setting, matchup.phase, "one unit at one unhurt target, in range"),
         details=[
             section(f"{whose} best answers", bullets(answers)),
@@ -93,7 +85,6 @@ def matchup_reply(
 
 def plan_reply(plan: FirePlan, typed: Mapping[str, str]) -> Reply:
     orders = [_order(order) for order in plan.orders]
-    more = len(orders) - _ORDERS_SHOWN
     idle = series((unit.name for unit in plan.idle), most=_NAMES_SHOWN)
     said = [
         _proof(plan),
@@ -109,15 +100,10 @@ def plan_reply(plan: FirePlan, typed: Mapping[str, str]) -> Reply:
     return Reply(
         f"This plan removes {figure(plan.points, 0)} points on average, "
         f"and destroys {figure(kills, 1)} units.",
-        [
-            "\n".join(
-                [*orders[:_ORDERS_SHOWN], *([f"and {more} more in Details"] if more > 0 else [])]
-            ),
-            "\n".join(filter(None, said)),
-        ],
+        _one_screen(orders, said),
         footer=_footer(plan.setting, plan.phase, f"{counts} in sight and range"),
         details=[
-            section("Every target", *orders) if more > 0 else "",
+            section("Every target", *orders),
             section(
                 "Read as",
                 plain(f"Attacking: {series((each.name for each in plan.attackers), most=40)}"),
@@ -133,6 +119,15 @@ def plan_reply(plan: FirePlan, typed: Mapping[str, str]) -> Reply:
             *_sight(plan, typed),
         ],
     )
+
+
+def _one_screen(listed: Sequence[str], said: Sequence[str]) -> list[str]:
+    """As much of the list as there is room for, above what must be said."""
+    said = [line for line in said if line]
+    room = max(_SCREEN - len(said), _FEWEST_SHOWN)
+    if len(listed) > room + 1:
+        listed = [*listed[:room], f"and {len(listed) - room} more in Details"]
+    return ["\n".join(listed), "\n".join(said)]
 
 
 def _headline(matchup: Matchup) -> str:
