@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     import pulp
 
 # On programs as small as ours, HiGHS's restarts and side searches cost more than they save.
-_LEAN = {
+LEAN_OPTIONS = {
     "mip_allow_restart": False,
     "mip_heuristic_run_feasibility_jump": False,
     "mip_heuristic_run_rens": False,
@@ -27,7 +27,9 @@ def solve(problem: "pulp.LpProblem", *, seconds: float, gap: float = 0, **highs:
     """Solve `problem` in place, passing `highs` on as options. `TimeoutError` if none was found."""
     import pulp
 
-    problem.solve(pulp.HiGHS(msg=False, timeLimit=seconds, gapRel=gap, threads=1, **_LEAN, **highs))
+    problem.solve(
+        pulp.HiGHS(msg=False, timeLimit=seconds, gapRel=gap, threads=1, **LEAN_OPTIONS, **highs)
+    )
     # A solve stopped by its time limit still has the status "Optimal"; sol_status tells them apart.
     if problem.sol_status == pulp.LpSolutionOptimal:
         return Outcome.PROVED

@@ -59,11 +59,14 @@ def candidates(
         if size == 1:  # a second blade adds nothing, so its hand may be better filled with a gun
             pool += filter(None, [best_loadout(unit, size, partial(_guns_first, worth), rate)])
 
+    pool = list(dict.fromkeys(pool))
+
+    @cache
     def ranked(worth: Worth) -> list[Loadout]:
         def value(loadout: Loadout) -> float:
             return rough(loadout, worth) / ((loadout.price(1) or 1) if per_points else 1)
 
-        return sorted(dict.fromkeys(pool), key=value, reverse=True)
+        return sorted(pool, key=value, reverse=True)
 
     kept = [pool[0], *(ranked(worth)[0] for worth in worths), *ranked(overall)[:_BEST_OVERALL]]
     work = sum(map(_kinds_of_weapon, set(kept)))

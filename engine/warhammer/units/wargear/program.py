@@ -11,6 +11,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from engine.common.solver import LEAN_OPTIONS
 from engine.warhammer.units.library import Limit
 from engine.warhammer.units.wargear.tree import Counts, OptionTree, Terms
 
@@ -22,7 +23,7 @@ _SETTINGS: dict[str, bool | int | float | str] = {
     "presolve": "off",
     "time_limit": _SECONDS,
     "mip_rel_gap": 0.0,
-    "mip_heuristic_run_feasibility_jump": False,
+    **LEAN_OPTIONS,
 }
 
 
