@@ -9,7 +9,7 @@ import icepool
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine.warhammer import Outcome, attack, parse_target, parse_weapons, simulate
-from engine.warhammer.combat import allocation, chances, counts, sequence, situation, states
+from engine.warhammer.combat import chances, counts, saves, sequence, situation, states
 
 
 class Gun(NamedTuple):
@@ -155,7 +155,7 @@ def with_icepool(question: Question, *, tuned: bool) -> list[tuple[icepool.Die, 
 
 def forget() -> None:
     """Empty every cache but the tables of plain dice, which icepool is also given ready made."""
-    for module in (allocation, chances, counts, sequence, situation, states):
+    for module in (chances, counts, saves, sequence, situation, states):
         for cached in vars(module).values():
             if hasattr(cached, "cache_clear") and cached not in (chances.terms, counts._few_roots):
                 cached.cache_clear()

@@ -10,8 +10,8 @@ from engine import InputError
 from engine.warhammer.combat.attacks import simulate
 from engine.warhammer.combat.comparison import MAX_COMPARED, Comparison, Contender, Measure, compare
 from engine.warhammer.combat.outcome import Outcome, Unused
-from engine.warhammer.notation.abilities import pattern, plain
 from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.notation.text import pattern, plain
 from engine.warhammer.notation.weapons import weapon_label
 from engine.warhammer.profiles import Phase, Target, Weapon
 from engine.warhammer.units.account import Account, account_of

@@ -223,14 +223,13 @@ def _caveats(
     unused: Sequence[Unused],
 ) -> Iterator[str]:
     stated = setting.stated
-    if stated.modifiers:
-        yield f"My attacks have {code(write_modifiers(stated.modifiers))}."
+    on = [*sorted(stated.switches), *(f"their {name}" for name in sorted(stated.their_switches))]
+    given = [code(write_modifiers(stated.modifiers))] if stated.modifiers else []
+    if given or on:
+        yield f"My attacks are with {series([*given, *map(plain, on)])}."
     off = sum(not each.on for each in account.switches)
     abilities_line = f"{len(account.counted)} counted and {off} off; see Details"
     lines = {
-        "On": series(
-            [*sorted(stated.switches), *(f"their {s}" for s in sorted(stated.their_switches))]
-        ),
         "Abilities": abilities_line if account.counted or off else "",
         "Not counted": series(_unread(account, weapons_not_counted), most=_NAMES_SHOWN),
         "Unused": series(f"{write_modifiers((u.ability,))} ({u.reason})" for u in unused),

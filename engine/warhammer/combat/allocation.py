@@ -1,24 +1,14 @@
 """Saves and damage, exactly: the chance of each state of the target, from pool to pool.
 
-For one pool we find the state after n save dice for every n, weigh those by the chances from
-`counts`, and then apply the critical wounds and mortal wounds that were set apart.
-
-Lowest-first saves: faces that hurt the same groups form a band with one matrix, and sorted dice
-come band by band. Say a bodyguard saves on 4+ and its leader on 2+. A 1 hurts either (matrix A), a
-2 or 3 only the bodyguard (B), and higher faces never reach here. Two dice are then A·A, A·B or B·B,
-with the chances 1/9, 4/9 and 4/9. Given the states after n dice of the lower bands, each further
-die either joins those or is in the next band and comes after them, which is Pascal's triangle with
-a matrix in it. Work stops once more dice would change nothing, so it grows no faster than the
-number of attacks.
+For one pool we take the state after n save dice for every n from `saves`, weigh those by the
+chances from `counts`, and then apply the critical wounds and mortal wounds that were set apart.
 """
 
-import operator
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.warhammer.combat.chances import Chances, Terms, loss, terms
 from engine.warhammer.combat.counts import Counts, wound_counts
@@ -32,91 +22,23 @@ from engine.warhammer.combat.rolls import (
     Strike,
     spend,
 )
+from engine.warhammer.combat.saves import (
+    Band,
+    bands,
+    first_band,
+    multiplication,
+    next_band,
+    one_at_a_time,
+)
 from engine.warhammer.combat.states import Matrix, SaveDie, StateSpace, Tallies, step
 from engine.warhammer.combat.volleys import Means, Volley, added_means, means
 from engine.warhammer.profiles import Rule
 
 Move: TypeAlias = Callable[[Chances], Chances]
 
-_BLOCK = 32  # dice between looks at whether anything still changes, as a look costs several dice
 _CELLS = 1_000_000  # the most numbers to hold for one batch of rows: 8 MB
-_SETTLED = 1e-12  # a relative change that is only rounding
-_NEGLIGIBLE = 1e-17  # and an absolute one
 _NO_SPARES = Spares()
 _NOTHING_SPENT: Spent = frozenset()
-
-
-class Band(NamedTuple):
-    """Save dice that hurt the same groups: their chance, and each group's of failing with one."""
-
-    chance: float
-    dice: tuple[SaveDie, ...]
-
-
-def one_at_a_time(strikes: tuple[Strike, ...]) -> tuple[SaveDie, ...]:
-    """Each group's chance to fail a save that is rolled once the wound is allocated."""
-    return tuple(
-        SaveDie(strike.fails(strike.save), strike.fails(strike.fragile_save)) for strike in strikes
-    )
-
-
-@lru_cache(maxsize=1024)
-def bands(strikes: tuple[Strike, ...], keeps: int | None) -> tuple[Band, ...]:
-    """From the lowest up. Pooled dice under `keeps` are re-rolled; None is for dice not pooled."""
-    if keeps is None:
-        dice = one_at_a_time(strikes)
-        worst = max(die.fails for die in dice)
-        return (Band(worst, tuple(SaveDie(a / worst, b / worst) for a, b in dice)),)
-    found, below = [], 0.0
-    for top in sorted({need for s in strikes for need in (s.save, s.fragile_save) if need}):
-        under = strikes[0].fails(top, keeps)
-        dice = tuple(
-            SaveDie(float((s.save or 0) >= top), float((s.fragile_save or 0) >= top))
-            for s in strikes
-        )
-        found.append(Band(under - below, dice))
-        below = under
-    return tuple(found)
-
-
-def _same(rows: Chances, last: Chances) -> NDArray[np.bool_]:
-    return np.abs(rows - last) <= _NEGLIGIBLE + _SETTLED * np.abs(last)
-
-
-def _multiplication(matrix: Matrix) -> Callable[[Chances, Matrix], Chances]:
-    """`@`, which for small dense matrices costs twice what `dot` does."""
-    return np.ndarray.dot if isinstance(matrix, np.ndarray) else operator.matmul
-
-
-def _first_band(rows: Chances, matrix: Matrix, most: int) -> Chances:
-    """The rows after 0, 1, … `most` dice. If the list is shorter, its last entry repeats."""
-    after, times = [rows], _multiplication(matrix)
-    while (left := most + 1 - len(after)) > 0:
-        after += [rows := times(rows, matrix) for _ in range(min(left, _BLOCK))]
-        if left > 2 * _BLOCK and _same(after[-2], rows).all():
-            break
-    return np.concatenate(after).reshape(-1, *rows.shape)
-
-
-def _next_band(lower: Chances, matrix: Matrix, share: float, most: int) -> Chances:
-    """The same list when each die is in a higher band with the chance `share`."""
-    batch, width = lower.shape[1:]
-    rows, matrix = lower.reshape(-1, width), matrix * share  # one line of the triangle
-    after, times = [lower[0]], _multiplication(matrix)
-    for left in range(most, 0, -1):
-        if len(after) % _BLOCK == 1 and most > _BLOCK:
-            # Keep only the part of the line that still varies, and enough more for one block.
-            line = rows.reshape(-1, batch, width)
-            varying = np.flatnonzero(~_same(line, line[-1]).all(axis=(1, 2)))
-            if not varying.size:
-                break
-            kept = np.arange(min(varying[-1] + 2 + _BLOCK, left + 1))
-            rows = line[np.minimum(kept, len(line) - 1)].reshape(-1, width)
-        higher = times(rows[:-batch], matrix)
-        higher += (1 - share) * rows[batch:]
-        rows = higher
-        after.append(rows[:batch].copy())
-    return np.array(after)
 
 
 def repeated(rows: Chances, matrix: Matrix, times: Terms) -> Chances:
@@ -248,7 +170,7 @@ class _Firing(NamedTuple):
             saved = saved[np.minimum(np.arange(len(chances)) + fewest, len(saved) - 1)]
         # The rows again for each number of critical wounds and of critical hits yet to resolve.
         weights = chances.reshape(len(chances), -1).T
-        pending = weights.dot(saved.reshape(len(saved), -1)).reshape(-1, self.space.width)
+        pending: Chances = weights.dot(saved.reshape(len(saved), -1)).reshape(-1, self.space.width)
         if self.meanwhile:
             pending = self.meanwhile(pending)
         rolls, profile = self.case.rolls, self.pool.profile
@@ -270,10 +192,10 @@ class _Firing(NamedTuple):
     def _saves(self, rows: Chances, saves: tuple[Band, ...], most: int) -> Chances:
         strikes = self.pool.profile.ordinary
         (below, dice), *higher = saves
-        after = _first_band(rows, self._step(strikes, dice), most)
+        after = first_band(rows, self._step(strikes, dice), most)
         for chance, dice in higher:
             below += chance
-            after = _next_band(after, self._step(strikes, dice), chance / below, most)
+            after = next_band(after, self._step(strikes, dice), chance / below, most)
         return after
 
     def _critical_wound(self) -> Move:
@@ -282,7 +204,7 @@ class _Firing(NamedTuple):
         if not self.case.rolls.critical_is_ordinary:
             strike = self._step(profile.critical, one_at_a_time(profile.critical))
         if not profile.mortals_per_critical_wound.most:
-            times = _multiplication(strike)
+            times = multiplication(strike)
             return lambda rows: times(rows, strike)
         mortal = mortal_wound(profile.mortal, self.space)
         number = terms(profile.mortals_per_critical_wound)

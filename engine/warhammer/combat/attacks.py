@@ -13,7 +13,7 @@ from engine.dice import Distribution
 from engine.warhammer.combat.exact import held, hold_rerolls, mean_losses, mean_wounds, work_out
 from engine.warhammer.combat.outcome import MeanLosses, Outcome, Result, Unused
 from engine.warhammer.combat.plan import AttackPlan, make_plan
-from engine.warhammer.combat.simulator import cost_of_trial, roll_out
+from engine.warhammer.combat.simulator.runs import cost_of_trial, roll_out
 from engine.warhammer.notation.abilities import parse_modifiers, read_modifiers
 from engine.warhammer.notation.targets import parse_target
 from engine.warhammer.notation.weapons import parse_weapons

@@ -27,8 +27,6 @@ _UNSEEN = 2e-4  # the share of each tail that is too thin to draw
 _ALONE, _TOTAL, _WEAPON, _LOWEST_WEAPON = 500, 330, 220, 150  # heights of panels, in pixels
 _HEADING = Font(27, bold=True)
 
-figures = figure
-
 
 def attack_chart(outcome: Outcome, *, assumed: str = "") -> Chart:
     """The total's histograms, then one for each weapon alone. A dashed line marks each mean.

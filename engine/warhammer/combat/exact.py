@@ -126,7 +126,7 @@ def extremes(plan: AttackPlan, space: StateSpace) -> tuple[int, int]:
 def final_chances(plan: AttackPlan, space: StateSpace, row: Chances) -> Chances:
     """The chance of each way of being hurt, from the row after an attack on the fresh target."""
     chances: Chances = space.hurt(row)
-    chances = chances / np.add.reduce(chances)
+    chances = chances / float(np.add.reduce(chances))
     if not (chances[0] and chances[-1]):
         for state in extremes(plan, space):
             chances[state] += POSSIBLE

@@ -80,7 +80,7 @@ class Volley(NamedTuple):
     rerolls_wound: bool | None = None
 
     def using(self, use: str, used: bool) -> "Volley":
-        return self._make((self._asdict() | {use: used}).values())
+        return self._replace(**{use: used})  # type: ignore[arg-type]
 
     @property
     def most_attacks(self) -> int:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from engine import InputError
 from engine.common.formatting import quoted, shorten
 from engine.warhammer.combat.attacks import reading_notes
-from engine.warhammer.notation.abilities import pattern, plain
 from engine.warhammer.notation.targets import parse_target, target_label, write_target
+from engine.warhammer.notation.text import pattern, plain
 from engine.warhammer.notation.weapons import parse_weapons, write_weapon
 from engine.warhammer.profiles import Target, Weapon
 from engine.warhammer.units.library import Library, Loadout, Pick, Unit

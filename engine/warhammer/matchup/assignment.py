@@ -79,7 +79,7 @@ class _Search:
 
     @property
     def supply(self) -> NDArray[np.int64]:
-        return np.array(self.shape) - 1
+        return np.array([size - 1 for size in self.shape])
 
     @property
     def singles(self) -> list[int]:

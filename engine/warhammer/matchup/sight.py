@@ -69,7 +69,7 @@ def _parts(text: str) -> list[str]:
 
 
 def read_shooters(text: str, units: Sequence[ListedUnit]) -> set[int]:
-    named, removed = _Names(units, "unit of yours").read(_parts(text))
+    named, removed = _Names(units, "shooter").read(_parts(text))
     return named - removed
 
 
@@ -77,7 +77,7 @@ def read_sight(
     text: str, attackers: Sequence[ListedUnit], targets: Sequence[ListedUnit]
 ) -> list[set[int]]:
     """What each attacker can see. A part with no `>` is for every attacker that is not named."""
-    ours, theirs = _Names(attackers, "unit of yours"), _Names(targets, "enemy unit")
+    ours, theirs = _Names(attackers, "shooter"), _Names(targets, "enemy unit")
     split = [re.split(_SEES, part, maxsplit=1, flags=re.IGNORECASE) for part in _parts(text)]
     usual, hidden = theirs.read([each[0] for each in split if len(each) == 1])
     own: dict[int, set[int]] = {}

@@ -28,6 +28,11 @@ TOUGHNESS = r"(?:t|toughness)"
 SAVE = r"(?:sv|saves?)"
 
 
+def spaced(name: str) -> str:
+    """A name whose spaces and hyphens may be either, or left out."""
+    return name.replace(" ", "~").replace("-", "~")
+
+
 def change(stat: str) -> str:
     """`+1 AP`, `AP +1`, `AP 1 better`, `plus one AP` or `improve AP by 1`."""
     stat = rf"(?:to~)?{stat}"

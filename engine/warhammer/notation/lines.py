@@ -6,15 +6,8 @@ from dataclasses import dataclass, field
 
 from engine import InputError
 from engine.common.formatting import quoted
-from engine.warhammer.notation.abilities import (
-    MAX_ABILITIES,
-    Reading,
-    not_understood,
-    pattern,
-    phrase_at,
-    plain,
-    skip_gap,
-)
+from engine.warhammer.notation.abilities import MAX_ABILITIES, Reading, not_understood, phrase_at
+from engine.warhammer.notation.text import pattern, plain, skip_gap
 from engine.warhammer.profiles import Ability, Note, Rule
 
 MAX_NAME = 100

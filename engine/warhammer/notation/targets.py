@@ -12,17 +12,10 @@ from engine import InputError
 from engine.common.folding import fold
 from engine.common.formatting import counted, quoted
 from engine.common.names import unknown
-from engine.warhammer.notation.abilities import (
-    KEYWORDS,
-    keyword,
-    not_understood,
-    pattern,
-    phrase_at,
-    plain,
-    read_abilities,
-    write_ability,
-)
+from engine.warhammer.notation.abilities import not_understood, phrase_at, read_abilities
 from engine.warhammer.notation.lines import END, START, Line, split_lines, write_head
+from engine.warhammer.notation.text import KEYWORDS, keyword, pattern
+from engine.warhammer.notation.writing import write_ability
 from engine.warhammer.profiles import NO_SAVE, Ability, Group, Note, Rule, Target
 
 # Typical profiles, not any one datasheet.
@@ -252,17 +245,6 @@ def _hurt(group: Group, found: re.Match[str], *, has_count: bool) -> Group:
             f"at a time. Write {models}x, or say what the hurt one has left."
         )
     return replace(group, count=models, wounds_left=on_first)
-
-
-def amend_target(target: Target, text: str) -> Target:
-    """The target with typed stats, keywords or abilities given to all of it: `5+++ [Fly]`."""
-    line = _GroupLine(plain(text), name=target.name or "the target")
-    line.read_stats(line.rest, _LABELS)
-    line.rest = ""
-    _read_line(line)
-    if line.count is not None:
-        raise InputError(f"A number of models goes before the name, as in 5 {line.name}.")
-    return replace(target, groups=tuple(_amended(group, line) for group in target.groups))
 
 
 def _save(cell: str) -> int:

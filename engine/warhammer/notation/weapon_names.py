@@ -6,8 +6,9 @@
 import re
 
 from engine.common.formatting import quoted
-from engine.warhammer.notation.abilities import pattern, phrase_at, write_modifiers
+from engine.warhammer.notation.abilities import phrase_at, write_modifiers
 from engine.warhammer.notation.lines import IN_NAMES, Line
+from engine.warhammer.notation.text import pattern
 from engine.warhammer.profiles import Note, Rule
 
 # After one of these the name is complete, so "Spear lance" is a spear with Lance.

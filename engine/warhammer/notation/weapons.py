@@ -7,15 +7,11 @@ from itertools import pairwise
 from engine import InputError
 from engine.common.formatting import quoted
 from engine.warhammer.modifiers.spelling import DICE, NUMBER_OR_DICE
-from engine.warhammer.notation.abilities import (
-    pattern,
-    plain,
-    read_abilities,
-    read_roll,
-    write_ability,
-)
+from engine.warhammer.notation.abilities import read_abilities
 from engine.warhammer.notation.lines import END, START, Line, split_lines, write_head
+from engine.warhammer.notation.text import pattern, plain, read_roll
 from engine.warhammer.notation.weapon_names import settle_name
+from engine.warhammer.notation.writing import write_ability
 from engine.warhammer.profiles import Ability, Note, Phase, Roll, Rule, Weapon
 
 MAX_WEAPONS = 40

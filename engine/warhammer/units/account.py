@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engine.warhammer.combat.outcome import Unused
-from engine.warhammer.notation.abilities import write_ability
+from engine.warhammer.notation.writing import write_ability
 from engine.warhammer.profiles import Ability, Weapon
 from engine.warhammer.units.defending import protects
 from engine.warhammer.units.effects import Bearing, Check, Effect, Side, Source, write_effects

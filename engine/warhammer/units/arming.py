@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engine.warhammer.combat.attacks import expected_damage
-from engine.warhammer.notation.abilities import keyword
+from engine.warhammer.notation.text import keyword
 from engine.warhammer.notation.weapons import datasheet_weapon, parse_weapons
 from engine.warhammer.profiles import Ability, Modifiers, Phase, Roll, Rule, Target, Weapon
 from engine.warhammer.units.library import PHASES, Models, Pick, Profile, Wargear

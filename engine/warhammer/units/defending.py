@@ -7,7 +7,7 @@ from functools import lru_cache
 from engine import InputError
 from engine.common.formatting import counted
 from engine.warhammer.modifiers.row import Value
-from engine.warhammer.notation.abilities import keyword
+from engine.warhammer.notation.text import keyword
 from engine.warhammer.profiles import Ability, Group, Modifiers, Roll, Rule, Target
 from engine.warhammer.units.effects import Adjustment
 from engine.warhammer.units.keywords import unit_keywords

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from engine.common.folding import fold, singular
-from engine.warhammer.notation.abilities import KEYWORDS
+from engine.warhammer.notation.text import KEYWORDS
 from engine.warhammer.units.library import Library, Unit
 
 _Words: TypeAlias = tuple[str, ...]

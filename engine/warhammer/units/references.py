@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from engine import InputError
 from engine.common.formatting import quoted, series
 from engine.common.names import NameIndex
-from engine.warhammer.notation.abilities import pattern
 from engine.warhammer.notation.lines import split_abilities
 from engine.warhammer.notation.targets import WOUNDS_LEFT, is_preset
+from engine.warhammer.notation.text import pattern
 from engine.warhammer.units.directory import Directory
 from engine.warhammer.units.naming import without_loadouts
 

@@ -10,8 +10,9 @@ from typing import Literal
 
 from engine import InputError
 from engine.common.formatting import counted, quoted, series
-from engine.warhammer.notation.abilities import parse_modifiers, plain
+from engine.warhammer.notation.abilities import parse_modifiers
 from engine.warhammer.notation.targets import PRESETS, parse_target
+from engine.warhammer.notation.text import plain
 from engine.warhammer.notation.weapons import parse_weapons
 from engine.warhammer.profiles import Note, Target, Weapon
 from engine.warhammer.units.directory import (

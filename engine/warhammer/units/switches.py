@@ -8,7 +8,8 @@ from engine import InputError
 from engine.common.folding import name_key
 from engine.common.formatting import quoted, series
 from engine.common.names import NameIndex
-from engine.warhammer.notation.abilities import parse_modifiers, read_modifiers, write_ability
+from engine.warhammer.notation.abilities import parse_modifiers, read_modifiers
+from engine.warhammer.notation.writing import write_ability
 from engine.warhammer.profiles import Ability, Modifiers, Rule
 from engine.warhammer.units.effects import Side
 from engine.warhammer.units.rulebook import HeldRule, outside_rules, own_rules

@@ -8,7 +8,7 @@ from engine.common.errors import locate_errors
 from engine.warhammer.armies import worth as formula
 from engine.warhammer.armies.balanced.opposition import Opposition, kind_of, typical_army
 from engine.warhammer.armies.worth import Worth, aimed, rounds_in_reach
-from engine.warhammer.notation.abilities import KEYWORDS
+from engine.warhammer.notation.text import KEYWORDS
 from engine.warhammer.profiles import Ability, Group, Modifiers, Phase, Rule, Target, Weapon
 from engine.warhammer.units.arming import Aim, happens_once, phases_armed, weapon_of
 from engine.warhammer.units.effects import Check

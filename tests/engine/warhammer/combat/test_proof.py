@@ -18,7 +18,7 @@ from engine.warhammer import (
     parse_weapons,
     simulate,
 )
-from engine.warhammer.combat import allocation, states
+from engine.warhammer.combat import saves, states
 from tests.engine.warhammer.combat import enumeration
 from tests.engine.warhammer.combat.test_known_values import odds
 
@@ -211,7 +211,7 @@ def test_shortcuts_for_large_attacks_change_nothing(monkeypatch):
         "12x T4 Sv5+ W2 5+++; T4 Sv2+ W60 [Character]",
     )
     usual = odds(*question)
-    monkeypatch.setattr(allocation, "_BLOCK", 10**6)  # never stop early
+    monkeypatch.setattr(saves, "_BLOCK", 10**6)  # never stop early
     monkeypatch.setattr(states, "MOST_DENSE", 0)
     states.step.cache_clear()
     long_way = odds(*question)

@@ -1,24 +1,15 @@
-"""The same attack with real dice, many trials at once. It uses none of the exact method.
-
-Arrays of dice have a row for each die and a column for each trial. A trial with fewer dice than
-there are rows has zeros in the rest, which pass no test.
-"""
+"""A batch of trials, played die by die."""
 
 from collections import Counter
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.dice import Distribution
-from engine.warhammer.combat.outcome import Losses, Result, Steps
 from engine.warhammer.combat.plan import AttackPlan
 from engine.warhammer.combat.rolls import (
     NEVER,
     NO_REROLL,
     AttackProfile,
     Damage,
-    DieTest,
     HitAndWound,
     MortalWounds,
     Pool,
@@ -26,95 +17,18 @@ from engine.warhammer.combat.rolls import (
     Strike,
     WoundRoll,
 )
-from engine.warhammer.profiles import NO_SAVE, Roll, Rule
+from engine.warhammer.combat.simulator.dice import Counts, Dice, Mask, Roller, Trials, count
+from engine.warhammer.profiles import NO_SAVE, Rule
 
-Dice: TypeAlias = NDArray[np.int8]
-Counts: TypeAlias = NDArray[np.int16]
-Trials: TypeAlias = NDArray[np.int64]  # their numbers, or a number for each
-Mask: TypeAlias = NDArray[np.bool_]
-
-_DICE_AT_ONCE = 2_000_000  # keeps a batch's arrays to tens of MB
-_TRIALS_AT_ONCE = 25_000  # and each row of dice in the processor's cache
 _ENDLESS = 2**30  # the wounds of a model with no W
 _NO_SPARES = Spares()
-# Measured against the time of one plain attack.
-_DAMAGE_DICE_PER_ATTACK = 8
-_COST_OF_WEAPON = 2  # for its own pool, and its own run alone
-_COST_OF_GROUP = 0.25  # in that run
-_SLOWING_BY_GROUP = 0.05  # of every die
 
 
-def _count(passed: Mask) -> Counts:
-    total: Counts = passed.sum(axis=0, dtype=np.int16)
-    return total
-
-
-class _Dice:
-    """Rolls for a batch of trials, and which one-use rules each trial has left."""
-
-    def __init__(self, plan: AttackPlan, trials: int, rng: np.random.Generator) -> None:
-        self.rng = rng
-        self.unspent = {rule: np.ones(trials, dtype=bool) for rule in plan.one_use}
-
-    def d6(self, *shape: int) -> Dice:
-        return self.rng.integers(1, 7, shape, dtype=np.int8)
-
-    def handful(self, counts: Counts) -> Dice:
-        rows = np.arange(counts.max(initial=0), dtype=np.int16)[:, None]
-        dice: Dice = self.d6(len(rows), len(counts)) * (rows < counts)
-        return dice
-
-    def roll(self, roll: Roll, *shape: int) -> Counts:
-        total = np.full(shape, roll.plus, dtype=np.int16)
-        for _ in range(roll.dice):
-            total += self.rng.integers(1, roll.sides + 1, shape, dtype=np.int8)
-        return total
-
-    def reroll(self, rolled: Counts, roll: Roll, again: Mask) -> Counts:
-        return np.where(again, self.roll(roll, *rolled.shape), rolled) if again.any() else rolled
-
-    def roll_each(self, roll: Roll, counts: Counts) -> Counts:
-        """The sum of `counts` rolls."""
-        total: Counts = counts * np.int16(roll.plus)
-        for _ in range(roll.dice):
-            dice = self.handful(counts)
-            total += (dice if roll.sides == 6 else (dice + 1) // 2).sum(axis=0, dtype=np.int16)
-        return total
-
-    def spend(self, rules: tuple[Rule, ...], trials: Trials, wanted: Mask) -> Mask:
-        """Of these trials, those that want one of the rules and had one left."""
-        granted = np.zeros(len(trials), dtype=bool)
-        for rule in rules:
-            now = wanted & ~granted & self.unspent[rule][trials]
-            self.unspent[rule][trials[now]] = False
-            granted |= now
-        return granted
-
-    def test(
-        self, test: DieTest, counts: Counts, spare: tuple[Rule, ...], six: tuple[Rule, ...]
-    ) -> tuple[Counts, Counts]:
-        """The ordinary and the critical successes."""
-        if six:
-            sixes = self.spend(six, np.arange(len(counts)), counts > 0)
-            ordinary, criticals = self.test(test, counts - sixes, spare, ())
-            return ordinary, criticals + sixes
-        dice = self.handful(counts)
-        kept = _count(dice >= max(test.needs, test.keeps))
-        criticals = _count(dice >= test.critical)
-        if test.keeps > NO_REROLL or spare:
-            standing = _count(dice >= test.keeps)
-            one_more = self.spend(spare, np.arange(len(counts)), standing > kept)
-            dice = self.handful(counts - standing + one_more)
-            kept += _count(dice >= test.needs)
-            criticals += _count(dice >= test.critical)
-        return kept - criticals, criticals
-
-
-class _Batch:
+class Batch:
     """Many trials, each with its own copy of the target."""
 
     def __init__(self, plan: AttackPlan, trials: int, rng: np.random.Generator) -> None:
-        self.plan, self.trials, self.dice = plan, trials, _Dice(plan, trials, rng)
+        self.plan, self.trials, self.dice = plan, trials, Roller(plan, trials, rng)
         self.steps: Counter[str] = Counter()
         groups = plan.target.groups
         wounds = [
@@ -229,7 +143,7 @@ class _Batch:
         melta = self.dice.roll(damage.melta, len(trials))
         felt = dealt = np.maximum(damage.modified(rolled, melta), 1)
         if damage.feel_no_pain < NO_SAVE:
-            felt = dealt - _count(self.dice.handful(dealt) >= damage.feel_no_pain)
+            felt = dealt - count(self.dice.handful(dealt) >= damage.feel_no_pain)
         self.steps.update(damage=int(dealt.sum()), felt=int(felt.sum()))
         return felt
 
@@ -297,7 +211,7 @@ class _Batch:
                 again = (dice > 0) & (dice < keeps[self.victims(self.everyone, picked)])
                 dice[again] = self.dice.d6(int(again.sum()))
             # How many dice show 1, up to 2, and so on: the dice in rising order, without a sort.
-            up_to = np.array([wounds - _count(dice > face) for face in range(1, 7)])
+            up_to = np.array([wounds - count(dice > face) for face in range(1, 7)])
             wounds = up_to[max(strike.save or NEVER for strike in strikes) - 2]  # the rest pass
         all_fail = pooled and not self.dice.unspent and len({each.save for each in strikes}) == 1
         for number in range(wounds.max(initial=0)):
@@ -307,7 +221,7 @@ class _Batch:
                 self.hurt(trials, picked, strikes)
                 continue
             if pooled:
-                faces = (1 + _count(up_to <= number)[trials]).astype(np.int8)
+                faces = (1 + count(up_to <= number)[trials]).astype(np.int8)
             else:
                 faces = self.save_dice(strikes, trials, picked)
             self.save(faces, trials, picked, strikes, profile.spare)
@@ -338,7 +252,7 @@ class _Batch:
     def extra_mortal_wounds(self, mortals: MortalWounds) -> None:
         times = np.ones(self.trials, dtype=np.int16)
         if trigger := mortals.trigger:
-            times = _count(self.dice.d6(trigger.dice, self.trials) >= trigger.needs)
+            times = count(self.dice.d6(trigger.dice, self.trials) >= trigger.needs)
         counts = np.minimum(self.dice.roll_each(mortals.amount, times), mortals.most)
         self.mortal_wounds(mortals.strikes, counts, self.everyone)
 
@@ -371,51 +285,3 @@ class _Batch:
             rows.append(np.clip(reached - before, 0, group.count))
             before += group.count
         return np.array(rows)
-
-
-def _dice_in(pool: Pool) -> float:
-    """The work of one trial of a pool, where a plain attack is 1."""
-    profile, rolls = pool.profile, pool.profile.rolls[0]
-    damage_dice = max(
-        each.damage.roll.dice + (each.damage.most if mortal.damage.feel_no_pain < NO_SAVE else 0)
-        for each, mortal in zip(profile.ordinary, profile.mortal, strict=True)
-    )
-    hits = len(rolls.wound_rolls) + rolls.sustained.most / 2
-    mortals = profile.mortals_per_critical_wound.most + profile.mortals_per_critical_hit.most
-    return pool.attacks * hits * (1 + damage_dice / _DAMAGE_DICE_PER_ATTACK + mortals)
-
-
-def cost_of_trial(plan: AttackPlan) -> float:
-    """The work of one trial of the plan and of each weapon alone, where a plain attack is 1."""
-    groups = len(plan.target.groups)
-    attacks = sum(map(_dice_in, plan.pools)) * (1 + len(plan.one_use) / 2)
-    mortals = sum(
-        each.most + (each.trigger.dice / 4 if each.trigger else 0) for each in plan.mortal_wounds
-    )
-    kinds = max(len(set(pool.profile.rolls)) for pool in plan.pools)
-    weapons = (len(plan.aimed) - 1) * (_COST_OF_WEAPON + groups * _COST_OF_GROUP)
-    mixed = 1 + (kinds - 1) / 2 + (groups - 1) * _SLOWING_BY_GROUP
-    return max(1, (attacks + mortals) * mixed + weapons)
-
-
-def roll_out(plan: AttackPlan, trials: int, rng: np.random.Generator) -> Result:
-    """The plan rolled `trials` times."""
-    size = min(_TRIALS_AT_ONCE, int(_DICE_AT_ONCE / max(1, *map(_dice_in, plan.pools))))
-    steps: Counter[str] = Counter()
-    lost, slain, by_group = [], [], np.zeros(len(plan.target.groups))
-    for done in range(0, trials, size):
-        batch = _Batch(plan, min(size, trials - done), rng)
-        batch.play()
-        dead = batch.slain()
-        steps += batch.steps
-        by_group += dead.sum(axis=1)
-        lost.append(batch.lost)
-        slain.append(dead.sum(axis=0))
-    steps["ignored"] = steps["damage"] - steps["felt"]
-    steps["wasted"] = steps["felt"] - sum(int(each.sum()) for each in lost)
-    names = ("attacks", "hits", "wounds", "devastating", "failed", "damage", "ignored", "wasted")
-    return Result(
-        Losses(Distribution.of(np.concatenate(lost)), Distribution.of(np.concatenate(slain))),
-        tuple((by_group / trials).tolist()),
-        Steps(*(steps[name] / trials for name in names)),
-    )
