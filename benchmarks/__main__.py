@@ -14,7 +14,9 @@ NAMES = (
     "army",
     "ck3",
     "charts",
+    "startup",
     "load",
+    "limits",
 )
 
 

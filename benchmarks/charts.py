@@ -4,16 +4,12 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Callable
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from statistics import geometric_mean
-from tempfile import TemporaryDirectory
 
-RELEASE = "662bb1e"
 ROOT = Path(__file__).parents[1]
 _REPEATS = 7
 
@@ -80,18 +76,15 @@ def _time_in(tree: Path) -> dict[str, float]:
 
 def main() -> None:
     from benchmarks.measure import duration, ratio, report
+    from benchmarks.released import RELEASE, released_tree
 
     ours = _time_in(ROOT)
-    command = ["git", "archive", RELEASE, "engine"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode:
-        print(f"The git history lacks {RELEASE}, so there is nothing to compare with.")
-        for name, taken in ours.items():
-            report(name, duration(taken))
-        return
-    with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive.stdout)) as tar:
-        tar.extractall(folder, filter="data")
-        released = _time_in(Path(folder))
+    with released_tree() as tree:
+        if tree is None:
+            for name, taken in ours.items():
+                report(name, duration(taken))
+            return
+        released = _time_in(tree)
     for name, taken in ours.items():
         report(name, duration(taken), ratio(taken, released[name], RELEASE))
     means = [geometric_mean(times.values()) for times in (ours, released)]

@@ -5,22 +5,29 @@ Every worker imports this module afresh, so what is large is imported only once 
 
 import argparse
 import asyncio
+import gc
 import os
 import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.workers import launching
+
 if TYPE_CHECKING:
     from bot.config import Config
 
 _NO_TOKEN = "No token is set, so this is the console. Set DISCORD_TOKEN to run in Discord."
+# Starting makes a great many objects and no garbage, and looking for some takes a tenth of it.
+_RARE_COLLECTIONS = 200_000
 _FORGETS = re.compile(r"\s*/?(?:server|me)\s+forget\b", re.IGNORECASE)
 
 
 def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = _parser().parse_args(argv)
+    if args.action in ("ask", "console"):
+        launching.context(warm=False)
     from bot.errors import StartError
 
     try:
@@ -47,6 +54,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _serve(config: "Config", _: argparse.Namespace) -> int:
+    launching.context(warm=True)
     from bot.serve import serve
 
     asyncio.run(serve(config))
@@ -54,6 +62,8 @@ def _serve(config: "Config", _: argparse.Namespace) -> int:
 
 
 def _terminal(config: "Config", args: argparse.Namespace) -> int:
+    launching.context(warm=False)
+    gc.set_threshold(_RARE_COLLECTIONS)
     from bot.console.terminal import run_terminal
     from bot.errors import StartError
 
@@ -82,8 +92,10 @@ def _backup(config: "Config", args: argparse.Namespace) -> int:
 
 
 def _migrate(config: "Config", args: argparse.Namespace) -> int:
+    from bot.client import find_cogs
     from bot.storage.merging import merge_files
 
+    list(find_cogs())
     for line in asyncio.run(merge_files(args.files, into=config.database)):
         print(line)
     return 0

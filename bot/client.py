@@ -88,7 +88,7 @@ class WarCouncil(Services):
         stack.push_async_callback(self.database.close)
         self.states = States(self.database)
         stack.push_async_callback(self.pool.stop)
-        for cog in _cogs():
+        for cog in find_cogs():
             await self.add_cog(cog())
         await self.pool.start()
 
@@ -144,7 +144,7 @@ class WarCouncil(Services):
         return f"{link}&integration_type=1"
 
 
-def _cogs() -> Iterator[type[commands.Cog]]:
+def find_cogs() -> Iterator[type[commands.Cog]]:
     """Every cog class that a module or package in `cogs` defines or exports."""
     package = importlib.import_module("cogs")
     for found in pkgutil.iter_modules(package.__path__):

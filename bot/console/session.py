@@ -171,8 +171,8 @@ class Session:
 
 
 @asynccontextmanager
-async def open_session(config: Config) -> AsyncIterator[Session]:
-    bot = WarCouncil(config.model_copy(update={"shard_count": 1, "shard_ids": None}))
+async def open_session(config: Config, *, warm: bool = True) -> AsyncIterator[Session]:
+    bot = WarCouncil(config.model_copy(update={"shard_count": 1, "shard_ids": None}), warm=warm)
     async with AsyncExitStack() as stack:
         await bot.equip(stack)
         patience = config.deadline_seconds + 300  # downloads come on top of the deadline

@@ -1,22 +1,16 @@
 """`warcouncil console` and `ask`: slash commands in, replies printed, attachments saved."""
 
-import os
 import re
 import sys
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from pathlib import Path
-
-from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-from prompt_toolkit.document import Document
-from prompt_toolkit.history import FileHistory
 
 from bot.config import Config
 from bot.console.answers import Answer
 from bot.console.session import Seat, open_session
-from bot.console.syntax import find_command, read_file
+from bot.console.syntax import read_file
 from bot.errors import StartError
 from engine import InputError
 
@@ -29,7 +23,7 @@ async def run_terminal(
     config: Config, commands: Sequence[str] | None, out: Path, server: int, *, admin: bool
 ) -> int:
     """Answer `commands`, or with none whatever is typed or piped. 1 if one of them was refused."""
-    async with open_session(config) as session:
+    async with open_session(config, warm=False) as session:
         terminal = _Terminal(
             session.seat(server=server, admin=admin), out, details=commands is not None
         )
@@ -38,8 +32,10 @@ async def run_terminal(
         await terminal.answer_all([session.commands[_FIRST_EXAMPLE].extras["example"]], echo=True)
         if not sys.stdin.isatty():
             return await terminal.answer_all(filter(str.strip, sys.stdin), echo=True)
+        from bot.console.prompt import typed_lines  # slow to import, so after the first answer
+
         print(_WELCOME)
-        async for line in _typed(terminal.seat, config.beside_database(".db.history")):
+        async for line in typed_lines(terminal.seat, config.beside_database(".db.history")):
             await terminal.answer_all([line], echo=False)
         return 0
 
@@ -135,47 +131,3 @@ def _pick(typed: str, labels: Sequence[str], *, shown: Sequence[str] = ()) -> st
             if fits(label.casefold(), wanted):
                 return label
     raise InputError(f"There is no “{typed}” there. There is: {', '.join(shown or labels)}.")
-
-
-async def _typed(seat: Seat, history: Path) -> AsyncIterator[str]:
-    kept = FileHistory(history) if os.access(history.parent, os.W_OK) else None
-    prompt: PromptSession[str] = PromptSession("> ", history=kept, completer=SlashCompleter(seat))
-    while True:
-        try:
-            line = (await prompt.prompt_async()).strip()
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            return
-        if line.lower().strip("/") in ("exit", "quit"):
-            return
-        if line:
-            yield line
-
-
-class SlashCompleter(Completer):
-    """Completes commands, then their options, then the choices of the option being typed."""
-
-    def __init__(self, seat: Seat) -> None:
-        self._commands = seat.session.commands
-
-    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        line = document.text_before_cursor.lstrip()
-        try:
-            command, _rest = find_command(line, self._commands)
-        except InputError:
-            typed = line
-            offers = {f"/{name} ": found.description for name, found in self._commands.items()}
-        else:
-            typed = line.rpartition(" ")[2]
-            offers = {}
-            for option in command.parameters:
-                label = f"{option.display_name}:"
-                if typed.startswith(label):
-                    offers = {f"{label}{choice.value}": "" for choice in option.choices}
-                    break
-                if f" {label}" not in line:
-                    offers[label] = option.description
-        for offer, meaning in offers.items():
-            if offer.lstrip("/").startswith(typed.lstrip("/").lower()):
-                yield Completion(offer, -len(typed), display_meta=meaning)

@@ -12,15 +12,17 @@ from pydantic import SecretStr
 from bot.errors import StartError
 from bot.storage import sqlite_files
 from bot.storage.database import Database, DatabaseError
-from bot.storage.shelves import NAME_LENGTH, name_key
+from bot.storage.shelves import NAME_LENGTH, Kind, name_key
 
 # A row of these that is there already, by its key, is the same row.
 _PLAIN_TABLES = ("questions", "replaced", "departures", "synced")
-_ONE_FOR_EACH_PLAYER = "timezone"
 
 
 async def merge_files(files: Sequence[Path], *, into: Path | SecretStr) -> list[str]:
-    """Copy all of `files` or none, and say what was done. Doing it again adds nothing."""
+    """Copy all of `files` or none, and say what was done. Doing it again adds nothing.
+
+    The cogs, which declare the kinds, must have been imported.
+    """
     report = []
     with ExitStack() as opened:
         sources = [opened.enter_context(closing(_read(file, into))) for file in files]
@@ -70,8 +72,9 @@ async def _merge_record(
 ) -> str:
     """Store one record, and say so if its name was taken by a different one.
 
-    A player may have saved two things under one name on two machines, and keeps both. A server is
-    on one machine at a time, so its second is a stale copy, and the file named first wins.
+    A player may have saved two things under one name on two machines, and keeps both. Of a
+    setting there can be only one; and a server is on one machine at a time, so its second is a
+    stale copy. For those, the file named first wins.
     """
     for number in itertools.count(1):
         suffix = f"_{number}" if number > 1 else ""
@@ -83,7 +86,7 @@ async def _merge_record(
         )
         if there in ([], [(rest[-1],)]):
             break
-        if scope == "server" or kind == _ONE_FOR_EACH_PLAYER:
+        if scope == "server" or Kind.by_key[kind].limit == 1:
             return f"Not copied: {kind} {name!r} of {scope} {owner}, who has a different one."
     await _insert(database, "records", (*place, tried, *rest))
     return f"Renamed: {kind} {name!r} of {scope} {owner} is now {tried!r}." if suffix else ""

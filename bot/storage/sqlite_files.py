@@ -28,9 +28,7 @@ def migrate(path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
         connection.execute("BEGIN IMMEDIATE")
         # Asked again under the lock, since another process may have been starting too.
         version = _version(connection, path, newest=len(migrations))
-        if version == 0:
-            log.info("Made a new database at %s", path.absolute())
-        elif version < len(migrations):
+        if 0 < version < len(migrations):
             kept = path.with_name(f"{path.name}.format-{version}")
             kept.unlink(missing_ok=True)
             _copy(path, kept)

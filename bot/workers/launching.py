@@ -7,6 +7,7 @@ from multiprocessing.context import BaseContext
 
 START_METHOD = "spawn" if sys.platform == "win32" else "forkserver"
 PRELOAD = "bot.workers.preload"
+_COGS_ONLY = "bot.workers.preload_cogs"
 
 
 def context(*, warm: bool) -> BaseContext:
@@ -17,6 +18,6 @@ def context(*, warm: bool) -> BaseContext:
     if START_METHOD == "forkserver":
         from multiprocessing import forkserver
 
-        forkserver.set_forkserver_preload(["bot.workers.worker", PRELOAD if warm else "numpy"])
+        forkserver.set_forkserver_preload(["bot.workers.worker", PRELOAD if warm else _COGS_ONLY])
         forkserver.ensure_running()
     return multiprocessing.get_context(START_METHOD)

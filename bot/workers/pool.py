@@ -32,7 +32,7 @@ class Pool:
     other servers wait neither for it nor for its worker to be replaced.
 
     A pool that is not `warm` is for one person who wants a first answer soon: each worker starts
-    when it is first needed, and imports only what its jobs use.
+    when it is first needed, and builds only the tables that its jobs use.
     """
 
     def __init__(self, *, workers: int, deadline: float, warm: bool = True) -> None:

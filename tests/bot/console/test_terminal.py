@@ -7,7 +7,7 @@ import pytest
 from prompt_toolkit.document import Document
 
 from bot.cli import main
-from bot.console.terminal import SlashCompleter
+from bot.console.prompt import SlashCompleter
 
 
 @pytest.fixture(autouse=True)
