@@ -29,6 +29,10 @@ def megabytes(job: Callable[[], object]) -> float:
         tracemalloc.stop()
 
 
+def percentile(times: list[float], percent: int) -> float:
+    return statistics.quantiles(times, n=100, method="inclusive")[percent - 1]
+
+
 def duration(elapsed: float) -> str:
     return f"{elapsed:.2f} s" if elapsed >= 1 else f"{elapsed * 1000:.3g} ms"
 

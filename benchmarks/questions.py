@@ -5,6 +5,10 @@ def odds(r):
     return "/odds", {"dice": f"{r.randint(2, 40)}d{r.choice([4, 6, 8, 10, 20])}+{r.randint(0, 99)}"}
 
 
+def heavy_odds(r):
+    return "/odds", {"dice": f"1000d100+{r.randint(0, 99_999)}"}
+
+
 def roll(r):
     return "/roll", {"dice": f"4d6kh3+{r.randint(0, 999)}"}
 

@@ -62,7 +62,7 @@ class Bot:
 
 
 @asynccontextmanager
-async def launched(address, folder, *, token=payloads.TOKEN, **settings):
+async def launched(address, folder, *, token=payloads.TOKEN, module="bot", **settings):
     folder.mkdir(exist_ok=True)
     downloads = dict.fromkeys(
         ["catalogue_url", "catalogue_10e_url", "points_url"], f"http://{address}"
@@ -75,7 +75,7 @@ async def launched(address, folder, *, token=payloads.TOKEN, **settings):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("WARCOUNCIL_")}
     with (folder / "log").open("w") as log:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot", "serve"),
+            *(sys.executable, "-m", module, "serve"),
             cwd=folder,
             env=environment | {"DISCORD_TOKEN": token, "PYTHONPATH": str(ROOT)},
             stdout=log,
