@@ -24,8 +24,9 @@ def _faction(number, size):
     """The manual's made-up catalogue, grown to `size` bytes with units of varied names."""
     chance = random.Random(number)
     small = read_library((ROOT / "docs/examples/vigil.json").read_bytes()).library
-    each = LIBRARIES.pack(replace(small, units=small.units * 2)).size - LIBRARIES.pack(small).size
-    wanted = (size - LIBRARIES.pack(small).size) * len(small.units) // each
+    packed = LIBRARIES.pack(small)
+    of_units = len(json.dumps(json.loads(packed.body)["units"], separators=(",", ":")))
+    wanted = (size - packed.size) * len(small.units) // of_units
 
     def word():
         return "".join(chance.sample(_SYLLABLES, 3)).title()
@@ -36,7 +37,7 @@ def _faction(number, size):
 
 
 def full_server():
-    """A gzipped export of 40 factions, with just room for the examples; and each one's last unit."""
+    """A gzipped export of 40 factions, with just room for the examples; and a unit of each."""
     size = QUOTA_BYTES["server"] * 96 // 100 // FACTIONS
     factions = [_faction(number, size) for number in range(FACTIONS)]
     records = ",".join(
@@ -65,7 +66,7 @@ def _regiments(count):
 
 def _units(count):
     rows = (
-        f"Unit {n},Infantry,{50 + n % 200},3,5,Gun A{1 + n % 4} BS3+ S{3 + n % 7} AP-1 D1,T4 Sv3+ W2"
+        f"Unit {n},Infantry,{50 + n % 200},3,5,A{1 + n % 4} BS3+ S{3 + n % 7} AP-1 D1,T4 Sv3+ W2"
         for n in range(count)
     )
     return "units.csv", "\n".join(["name,role,points,max,models,weapons,defence", *rows]).encode()

@@ -67,6 +67,20 @@ async def test_an_export_restores_whole(number, session, admin):
     await check_the_server(session)
 
 
+async def test_the_questions_of_format_2_are_read(config):
+    restored(2, config.database)
+    async with open_session(config) as session:
+        rows = await session.bot.database.read("SELECT id FROM questions WHERE id NOT LIKE 'up%'")
+        asked = {}
+        for (state_id,) in rows:
+            question = (await session.bot.states.get(state_id)).question
+            asked[question.command] = question
+        assert asked["odds"].options == {"dice": "2d6>=7"}
+        assert b"Oakford" in await session.bot.states.get_upload(
+            asked["scavenge mass"].uploads["file"]
+        )
+
+
 async def test_the_newest_sample_has_every_kind(session, tmp_path):
     kinds = {kind for _, _, kind, _, _ in restored(len(MIGRATIONS), tmp_path / "sample.db")}
     assert kinds == set(Kind.by_key)
