@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _NO_TOKEN = "No token is set, so this is the console. Set DISCORD_TOKEN to run in Discord."
 # Starting makes a great many objects and no garbage, and looking for some takes a tenth of it.
 _RARE_COLLECTIONS = 200_000
+_OWN_SERVER = 1
 _FORGETS = re.compile(r"\s*/?(?:server|me)\s+forget\b", re.IGNORECASE)
 
 
@@ -72,7 +73,8 @@ def _terminal(config: "Config", args: argparse.Namespace) -> int:
         missing = f"There is no database at {config.database.absolute()}"
         if commands and _FORGETS.match(commands[0]):
             raise StartError(f"{missing}, so nothing was deleted. Run this in the bot's folder.")
-        print(f"{missing}, so this starts a new one.", file=sys.stderr)
+        if args.server != _OWN_SERVER:  # a real server's data was surely meant
+            print(f"{missing}, so this starts a new one.", file=sys.stderr)
     return asyncio.run(run_terminal(config, commands, args.out, args.server, admin=not args.member))
 
 
@@ -128,7 +130,7 @@ def _parser() -> argparse.ArgumentParser:
         "--server",
         type=_server_id,
         metavar="N",
-        default=1,
+        default=_OWN_SERVER,
         help="the server to act in (default: 1)",
     )
     offline.add_argument("--member", action="store_true", help="act without admin rights")

@@ -25,7 +25,7 @@ def test_forgetting_in_a_folder_with_no_database_is_no_success(tmp_path):
 
 
 def test_a_host_moves_from_sqlite_to_postgres(tmp_path, postgres):
-    first = warcouncil(tmp_path, "ask", "/saved add name:hit text:2d6>=7")
+    first = warcouncil(tmp_path, "ask", "--server", "5", "/saved add name:hit text:2d6>=7")
     assert "starts a new one" in first.stderr
     assert "the database itself" in warcouncil(tmp_path, "migrate", "warcouncil.db").stderr
     moved = {"WARCOUNCIL_DATABASE": postgres.new_database()}
