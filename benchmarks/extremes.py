@@ -40,11 +40,9 @@ def full_server():
     """A gzipped export of 40 factions, with just room for the examples; and a unit of each."""
     size = QUOTA_BYTES["server"] * 96 // 100 // FACTIONS
     factions = [_faction(number, size) for number in range(FACTIONS)]
-    records = ",".join(
-        f'{{"kind": "40k.library", "name": "Faction {n}", "value": {LIBRARIES.pack(faction).body}}}'
-        for n, faction in enumerate(factions)
-    )
-    export = gzip.compress(f'{{"warcouncil": 2, "records": [{records}]}}'.encode(), 1)
+    record = b'{"kind": "40k.library", "name": "Faction %d", "value": %b}'
+    records = (record % (n, LIBRARIES.pack(faction).body) for n, faction in enumerate(factions))
+    export = gzip.compress(b'{"warcouncil": 2, "records": [%b]}' % b",".join(records), 1)
     return export, [faction.units[-1].name for faction in factions]
 
 

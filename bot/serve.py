@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from contextlib import AsyncExitStack
 
 import aiohttp
@@ -38,6 +39,7 @@ async def serve(config: Config) -> None:
     async with AsyncExitStack() as stack:
         bot = WarCouncil(config)
         await bot.equip(stack)
+        _warm_up_cogs()
         gc.freeze()  # or each full collection would stop the loop to look at every module
         await stack.enter_async_context(bot)
         running = asyncio.create_task(_run(bot, token))
@@ -74,6 +76,13 @@ async def _run(bot: WarCouncil, token: str) -> None:
     except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
         reason = " ".join(str(error).split())[:200] or type(error).__name__
         raise ConnectionError(f"Cannot reach Discord at {Route.BASE}: {reason}") from None
+
+
+def _warm_up_cogs() -> None:
+    """Have each cog build now what it would otherwise build on the loop, at its first use."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("cogs."):
+            getattr(module, "warm_up", lambda: None)()
 
 
 def _stop_signal() -> asyncio.Event:

@@ -18,9 +18,12 @@ class Packed(Generic[T]):
     """A value as it is stored: its JSON, and the names within it."""
 
     shape: type[T]
-    body: str = field(repr=False)
+    body: bytes = field(repr=False)
     terms: tuple[str, ...] = field(repr=False)
-    size: int
+
+    @property
+    def size(self) -> int:
+        return len(self.body)
 
     def unpack(self) -> T:
         """The value. Each worker remembers recent ones, so never change it."""
@@ -36,12 +39,11 @@ class _UnpackedOnArrival:
     packed: Packed[Any]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Packed.unpack, (Packed(self.packed.shape, self.packed.body, (), self.packed.size),)
+        return Packed.unpack, (Packed(self.packed.shape, self.packed.body, ()),)
 
 
 def pack(shape: type[T], terms: Callable[[T], Iterable[str]], value: T) -> Packed[T]:
-    body = adapter(shape).dump_json(value)
-    return Packed(shape, body.decode(), tuple(terms(value)), len(body))
+    return Packed(shape, adapter(shape).dump_json(value), tuple(terms(value)))
 
 
 def no_terms(_: object) -> tuple[str, ...]:
@@ -54,5 +56,5 @@ def adapter(shape: type[Any]) -> TypeAdapter[Any]:
 
 
 @cached(LRUCache(CACHE_BYTES, getsizeof=lambda value_and_size: value_and_size[1]))
-def _decode(shape: type[Any], body: str) -> tuple[Any, int]:
+def _decode(shape: type[Any], body: bytes) -> tuple[Any, int]:
     return adapter(shape).validate_json(body), len(body)

@@ -99,8 +99,8 @@ class Shelf(Generic[T]):
 
     async def packed(self, name: str) -> Entry[Packed[T]]:
         """As `require`, with the value left for a worker to decode."""
-        name, body, terms, size = await self._row(name, "name, body, terms, size")
-        return Entry(name, Packed(self._kind.shape, body, _read_terms(terms), size))
+        name, body, terms = await self._row(name, "name, body, terms")
+        return Entry(name, Packed(self._kind.shape, body.encode(), _read_terms(terms)))
 
     async def put(self, name: str, value: T | Packed[T]) -> None:
         """Add or replace a value, if the owner has room."""
@@ -120,7 +120,7 @@ class Shelf(Generic[T]):
                 " ON CONFLICT (scope, owner, kind, key) DO UPDATE SET name = excluded.name,"
                 " size = excluded.size, terms = excluded.terms, body = excluded.body",
                 *(*self._place, name_key(name), name, packed.size),
-                *(json.dumps(packed.terms), packed.body),
+                *(json.dumps(packed.terms), packed.body.decode()),
             )
             await self._check_room(self._owner)
 

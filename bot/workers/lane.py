@@ -11,6 +11,7 @@ W = TypeVar("W")
 
 BUSY = "I'm busy with too many questions right now. Please ask again in a few seconds."
 RESTARTING = "I'm restarting. Please ask again in a minute."
+_BACKLOG_SERVERS = 8
 
 
 class _Queue(Generic[W]):
@@ -19,6 +20,7 @@ class _Queue(Generic[W]):
     def __init__(self, places: int) -> None:
         self._places = places
         self._turns: OrderedDict[Hashable, deque[asyncio.Future[W]]] = OrderedDict()
+        self._turns_given = 0
         self.length = 0
 
     def join(self, server: Hashable) -> asyncio.Future[W]:
@@ -39,17 +41,32 @@ class _Queue(Generic[W]):
     def next_turn(
         self, held: Counter[Hashable], most: float
     ) -> tuple[Hashable, asyncio.Future[W]] | None:
-        """Of the servers that hold the fewest workers, the one whose last turn is longest ago."""
+        """The next server and its turn, unless that server holds the `most` workers already."""
         if not self._turns:
             return None
-        empty_handed = next((server for server in self._turns if server not in held), None)
-        server = min(self._turns, key=held.__getitem__) if empty_handed is None else empty_handed
+        server = self._next_server(held)
         if held[server] >= most:
             return None
+        self._turns_given += 1
         turn = self._turns[server][0]
         self._turns.move_to_end(server)
         self.leave(server, turn)
         return server, turn
+
+    def _next_server(self, held: Counter[Hashable]) -> Hashable:
+        """Of the servers that hold the fewest workers, the one whose last turn is longest ago.
+
+        In a backlog every other turn is the latest comer's, so that a question asked after a burst
+        need not wait for all of it.
+        """
+        latest = next(reversed(self._turns))
+        is_newcomer = len(self._turns[latest]) == 1 and latest not in held
+        if len(self._turns) > _BACKLOG_SERVERS and self._turns_given % 2 and is_newcomer:
+            return latest
+        for server in self._turns:
+            if server not in held:
+                return server
+        return min(self._turns, key=held.__getitem__)
 
     def turn_away(self) -> None:
         while self._turns:

@@ -1,9 +1,6 @@
 """Where every calculation runs: a quick lane, a slow lane, and a cache of answers."""
 
 import asyncio
-import hashlib
-import io
-import pickle
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
@@ -11,6 +8,7 @@ from typing import TypeVar, cast
 
 from cachetools import LRUCache
 
+from bot.workers import pickling
 from bot.workers.lane import Lane
 from bot.workers.worker import Result, Worker
 
@@ -20,7 +18,6 @@ QUICK_SECONDS = 0.25
 QUICK_PLACES, SLOW_PLACES = 512, 64
 CACHE_BYTES = 16 * 2**20
 _ENTRY_OVERHEAD = 300
-_SMALL_BYTES = 2**18
 # About a second's work, in either lane.
 _QUICK_BACKLOG, _SLOW_BACKLOG_PER_WORKER = 64, 4
 
@@ -80,8 +77,8 @@ class Pool:
 
         A job that is cancelled while it waits is never started.
         """
-        question = pickle.dumps(job)
-        key = await _digest(question) if cache else b""
+        question = await pickling.dumps(job)
+        key = await pickling.digest(question) if cache else b""
         answer = self._answers.get(key)
         if answer is None:
             result = await self._solve(question, server, quick=quick, picture=picture)
@@ -89,7 +86,7 @@ class Pool:
             # A search that stops at a time limit may have found less than it would on a quiet day.
             if cache and not result.starved and _weight(answer) <= CACHE_BYTES // 16:
                 self._answers[key] = answer
-        return cast("T", await _unpickled(answer))
+        return cast("T", await pickling.loads(answer))
 
     async def _solve(
         self, question: bytes, server: Hashable, *, quick: bool, picture: bool
@@ -126,25 +123,6 @@ class Pool:
         self._replacing.add(replacing)
         replacing.add_done_callback(self._replacing.discard)
         replacing.add_done_callback(lambda _: lane.add(worker))
-
-
-async def _digest(question: bytes) -> bytes:
-    if len(question) <= _SMALL_BYTES:
-        return hashlib.sha256(question).digest()
-    return (await asyncio.to_thread(hashlib.sha256, question)).digest()
-
-
-class _Interruptible(io.BytesIO):
-    """pickle holds the interpreter's lock until it calls Python code, as it does here per frame."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        return super().read(size)
-
-
-async def _unpickled(answer: bytes) -> object:
-    if len(answer) <= _SMALL_BYTES:
-        return pickle.loads(answer)
-    return await asyncio.to_thread(pickle.load, _Interruptible(answer))
 
 
 def _weight(answer: bytes) -> int:

@@ -5,7 +5,7 @@ A player's own library hides the server's of the same name, and both hide the bu
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Literal
 
 from bot.call import Call
@@ -58,8 +58,17 @@ class Listed:
     async def packed(self) -> Packed[Library]:
         """For a worker to open."""
         if self.shelf is None:
-            return LIBRARIES.pack(sample_library())
+            return _packed_sample()
         return (await self.shelf.packed(self.name)).value
+
+
+@cache
+def _packed_sample() -> Packed[Library]:
+    return LIBRARIES.pack(sample_library())
+
+
+def warm_up() -> None:
+    _packed_sample()
 
 
 async def summary_of(call: Call, packed: Packed[Library]) -> Summary:

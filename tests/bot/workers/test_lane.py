@@ -46,6 +46,10 @@ async def test_one_server_takes_a_quarter_of_the_queue_and_the_queue_is_bounded(
     assert await served(Lane(["w"], places=4), "abcdefg") == ("abcde", 2)
 
 
+async def test_after_a_burst_the_latest_comer_and_the_earliest_take_turns():
+    assert await served(Lane(["w"], places=100), "abcdefghijklmn") == ("anbmcldefghijk", 0)
+
+
 async def test_answers_go_before_pictures_that_came_first():
     assert await served(Lane(["w"], places=8), "ABCde") == ("AdeBC", 0)
 
