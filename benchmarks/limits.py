@@ -123,8 +123,8 @@ async def _sweep(player):
 async def _keystrokes(player, units):
     times = []
     options = itertools.cycle([("/40k attack", "weapons"), ("/40k unit", "name")])
-    for unit, (name, option) in zip(units[:24], options, strict=False):
-        for length in range(1, len(unit), 2):
+    for unit, (name, option) in zip(units, options, strict=False):
+        for length in range(1, len(unit)):
             typing = player.discord.typing(name, option, unit[:length])
             times.append((await player.do(f"typing {name}", typing))[0].answered)
     return times
@@ -213,7 +213,12 @@ async def _run(folder):
         report("slowest within a limit", *_slowest(slow))
         report("slowest refusals, with the upload's download", *_slowest(refusals))
         report("largest worker, peak RSS", "{:.0f} MB ({})".format(*player.largest_worker))
-        report("autocomplete among 40 factions, p99", duration(percentile(keystrokes, 99)))
+        report(
+            f"autocomplete among 40 factions, {len(keystrokes)} keystrokes",
+            f"the first {duration(keystrokes[0])}",
+            f"median {duration(statistics.median(keystrokes))}",
+            f"p99 {duration(percentile(keystrokes, 99))}",
+        )
         report("a command and its control, median", duration(command), duration(control))
         _report_words(player)
         await bot.stop()

@@ -38,7 +38,9 @@ _UNLOCK_WORDS = re.compile(r"^(?:unlock_(?:maa_)?|innovation_|tradition_|ethos_)
 
 def defines_regiments(data: bytes) -> bool:
     text = files.decode(data)
-    return all(re.search(rf"\b{key}\s*=", text) for key in ("type", "toughness", "stack"))
+    # The word comes before its boundary, since a pattern that starts with text is far quicker.
+    keys = ("type", "toughness", "stack")
+    return all(re.search(rf"{key}(?<!\w{key})\s*=", text) for key in keys)
 
 
 class Mod:
