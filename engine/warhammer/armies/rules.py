@@ -91,6 +91,13 @@ class Rules:
             return True
         if self.edition == 11 and sum(bool(pick.loadout.enhancement) for pick in members) > 1:
             return False
+        if (
+            self.edition == 10
+            and characters[1:]
+            and self.library
+            and self.library.source != "table"
+        ):
+            return False
         leaders = self._needed_leaders.get(body.name)
         led = not leaders or any(unit.name in leaders for unit in characters)
         return led and not self.must_attach(body)

@@ -35,7 +35,10 @@ def datasheet(name, keywords, prices, stats, weapons, *, one_of=(), **more):
     """`prices` are by size, then by copy. `stats` are M, T, Sv, W and OC."""
     move, toughness, save, wounds, control = stats
     model = Models(name, 1, Defence(toughness, save, wounds), weapons, (), move, 6, control)
-    options = [Option("group", 0, 0, 1, 1), Option("model", 0, 0, min(prices), max(prices))]
+    options = [
+        Option("item", 0, len(one_of), 1, 1),
+        Option("model", 0, 0, min(prices), max(prices)),
+    ]
     if one_of:
         options += [
             Option("group", 1, 1, 1, 1),
@@ -45,7 +48,7 @@ def datasheet(name, keywords, prices, stats, weapons, *, one_of=(), **more):
         Size(size, points, (1, size, *[size, size, *[0] * len(one_of)][: len(options) - 2]))
         for size, points in prices.items()
     ]
-    items = tuple(Item(gear.modes[0].name, (gear,)) for gear in one_of)
+    items = (*(Item(gear.modes[0].name, (gear,)) for gear in one_of), Item(""))
     stored = WargearOptions(tuple(options), tuple(sizes), (model,), items, ("", "Gun"))
     labels = [f"{size} models" if len(prices) > 1 else "" for size in prices]
     loadouts = tuple(map(OptionTree(stored).loadout, (size.counts for size in sizes), labels))

@@ -1,0 +1,234 @@
+"""The balanced model, and the changes that it suggests to a list."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.real_lists import percentile
+from engine import InputError
+from engine.warhammer.armies import (
+    Buff,
+    Library,
+    army_chart,
+    best_army,
+    check_list,
+    improve_list,
+    read_list,
+    sample_library,
+    worth,
+)
+from engine.warhammer.armies.balanced.improving import squads_of
+from engine.warhammer.armies.balanced.model import Model
+from engine.warhammer.armies.balanced.opposition import imported_army, typical_army
+from engine.warhammer.armies.balanced.valuing import Valuer
+from engine.warhammer.units.library import Pick, Prose
+from engine.warhammer.units.squads import Squad
+from tests.engine.warhammer.armies.faction import FACTION, KNIFE, RIFLE, datasheet, weapon
+
+PICKS = {pick.title: pick for pick in FACTION.picks()}
+
+
+def worth_of(stats, *weapons, opposition=None, **more):
+    unit = datasheet("Unit", "Infantry", {5: (100,)}, stats, weapons, **more)
+    library = Library((unit,), "catalogue", version=FACTION.version)
+    return Model(opposition or typical_army(), 11).worth(Squad(tuple(library.picks()), library))
+
+
+def listed(*units, size=1_000):
+    lines = (f"{unit.partition(':')[0]} (0 Points)\n{unit.partition(':')[2]}" for unit in units)
+    text = f"Mine (0 Points)\nMarchers\nVanguard\nIncursion ({size} Points)\n\n" + "\n\n".join(
+        lines
+    )
+    return read_list(text, FACTION).library
+
+
+def titles(army):
+    return Counter(entry.unit for entry in army.entries)
+
+
+def test_a_worked_example_by_hand():
+    ogre = datasheet("Ogre", "Monster", {1: (100,)}, (6, 4, 7, 100, 0), (RIFLE,))
+    enemy = imported_army("Ogres", Library((ogre,)))
+    part = worth_of((3, 4, 4, 1, 2), RIFLE, opposition=enemy)
+    # Ten shots hit on 3+ and wound on 4+, at a point a wound, and are in range in 4 rounds of 5.
+    assert part.damage == pytest.approx(10 * (2 / 3) * (1 / 2) * 4 / 5)
+    # 100 enemy points fire two such shots in every round, and a 4+ save at AP -1 fails 2 in 3.
+    assert part.lasts == pytest.approx(5 * 100 / (2 * (2 / 3) * (1 / 2) * (2 / 3)))
+    assert part.total == pytest.approx(math.sqrt(part.lasts * (part.damage + 10)))
+
+
+def test_each_characteristic_counts():
+    plain = worth_of((6, 4, 4, 1, 1), KNIFE)
+    assert worth_of((10, 4, 4, 1, 1), KNIFE).damage > plain.damage
+    assert worth_of((6, 4, 4, 1, 1), KNIFE, abilities=("Deep Strike",)).damage > plain.damage
+    assert worth_of((6, 4, 4, 1, 2), KNIFE).total > plain.total
+    for tougher in ((6, 5, 4, 1, 1), (6, 4, 3, 1, 1), (6, 4, 4, 2, 1)):
+        assert worth_of(tougher, KNIFE).lasts > plain.lasts
+
+    def gun(inches, abilities=""):
+        return worth_of((6, 4, 4, 1, 1), weapon("Gun", f'{inches}" 1 3+ 4 0 1', abilities)).damage
+
+    assert gun(12) == pytest.approx(gun(24) * 3 / 5)
+    assert gun(24, "One Shot") == pytest.approx(gun(24) / 5)
+    assert gun(24, "Rapid Fire 1") == pytest.approx(gun(24) * 8 / 5, rel=1e-3)
+
+
+def test_remembered_attacks_are_those_that_would_be_worked_out():
+    hunter = (
+        "Each time a model in this unit makes an attack that targets a Vehicle unit, "
+        "add 1 to the Wound roll."
+    )
+    seer = replace(PICKS["Seer"].unit, rules=(Prose("Hunter", hunter),))
+    spears = PICKS["Spears (10 models)"]
+    characters = [PICKS["Marshal"], PICKS["Herald"], PICKS["Medic"], Pick(seer, seer.loadouts[0])]
+    squads = [Squad(each, FACTION) for each in [(spears,), *((spears, c) for c in characters)]]
+    shared = Model(typical_army(), 11)
+    remembered = [shared.worth(squad) for squad in squads]
+    assert remembered == [Model(typical_army(), 11).worth(squad) for squad in squads]
+    _, drilled, heralded, tended, hunting = remembered
+    assert drilled.damage > heralded.damage
+    assert tended.lasts > 1.3 * heralded.lasts
+    assert hunting.against[0] == heralded.against[0]
+    assert hunting.against[4] > heralded.against[4]
+
+
+def test_a_balanced_list_has_what_an_army_needs(monkeypatch):
+    monkeypatch.setattr(worth, "ANSWER", 0.15)  # our faction is weaker than a real one
+    plan = best_army(FACTION, 2_000, aim="balanced")
+    taken = titles(plan.best)
+    assert plan.balance.holders >= plan.balance.holders_needed == 8
+    assert all(each.enough for each in plan.balance.answers)
+    assert taken["Spears"] >= 2
+    assert (
+        sum(n for name, n in taken.items() if PICKS.get(name, PICKS["Tank"]).unit.has("Character"))
+        >= 3
+    )
+    assert plan.best.worth == pytest.approx(sum(squad.worth.total for squad in plan.best.squads))
+    assert "The most is" in army_chart(plan).alt
+
+
+def test_a_list_answers_tanks_even_at_a_loss(monkeypatch):
+    swarm = datasheet(
+        "Swarm", "Battleline", {20: (75,)}, (8, 3, 4, 1, 1), (weapon("Sting", '36" 1 4+ 2 0 1'),)
+    )
+    catalogue = replace(
+        FACTION, units=(swarm, replace(PICKS["Seer"].unit, bodyguards=()), PICKS["Tank"].unit)
+    )
+    monkeypatch.setattr(worth, "REPEAT_COST", 0)
+    monkeypatch.setattr(worth, "ANSWER", 0.15)
+    answering = best_army(catalogue, 220, aim="balanced")
+    monkeypatch.setattr(worth, "ANSWER", 1e-6)
+    careless = best_army(catalogue, 220, aim="balanced")
+    assert (titles(answering.best)["Tank"], titles(careless.best)["Tank"]) == (1, 0)
+    assert careless.best.worth > answering.best.worth
+
+
+def test_an_imported_list_changes_both_the_guns_and_the_targets():
+    opponents = {"Tank Park": listed("Tank", "Tank"), "Hound Pack": listed("Hounds", "Hounds")}
+    tanks, hounds = (
+        best_army(
+            FACTION, 1_000, aim="balanced", against=part, opponents=opponents, include="Walker"
+        )
+        for part in ("park", "Hound Pack")
+    )
+    assert (tanks.balance.against, tanks.balance.answers[0].example) == ("Tank Park", "Tank")
+    walkers = [
+        next(s for s in p.best.squads if s.members[0].unit == "Walker") for p in (tanks, hounds)
+    ]
+    assert ["Cannon" in each.members[0].title for each in walkers] == [True, False]
+    assert walkers[1].worth.lasts > 2 * walkers[0].worth.lasts
+
+
+def test_a_typed_mix_is_priced_by_how_long_it_lasts():
+    plan = best_army(FACTION, 1_000, aim="balanced", against="75% guardsmen, 25% knight")
+    assert [each.share for each in plan.balance.answers] == [0.75, 0.25]
+    assert plan.balance.against.endswith("with typical guns")
+
+
+def test_enhancements_detachment_rules_and_auras_count():
+    rule = "Each time a Beast model from your army makes an attack, add 1 to the Wound roll."
+    kennels = replace(FACTION.detachments[1], rules=(Prose("Fangs", rule, "detachment"),))
+    catalogue = replace(FACTION, detachments=(kennels, FACTION.detachments[3]))
+    options = {"aim": "balanced", "owned": "only Marshal, 2 Hounds, 2 Walker"}
+    best = best_army(catalogue, 2_000, **options).best
+    assert best.detachments == ("Kennels", "Vanguard")
+    assert Counter(entry.enhancement for entry in best.entries) == {
+        "": 2,
+        "Old Blade": 1,
+        "Plating": 2,
+    }
+    assert "Fangs" in {each.name for squad in best.squads for each in squad.account.counted}
+    aura = Buff("Marshal", ("Walker",), "+1 to hit, -1 damage", aura=True)
+    inspired = best_army(replace(catalogue, buffs=(aura,)), 2_000, **options).best
+    assert inspired.squads[-1].worth.damage > best.squads[-1].worth.damage
+    assert inspired.squads[-1].worth.lasts > best.squads[-1].worth.lasts
+
+
+def test_a_library_with_only_scores_is_refused():
+    with pytest.raises(InputError, match="weapons and defence"):
+        best_army(sample_library(), 1_000, aim="balanced")
+
+
+def test_the_best_list_beats_random_ones_and_a_poor_one_does_not():
+    best = read_list(best_army(FACTION, 1_000, aim="balanced").best.text, FACTION).library
+    poor = listed(
+        "Queen", "Herald", "Herald", "Marshal", "Marshal", "Idol", "Idol", "Hounds", "Hounds"
+    )
+    assert percentile(best, FACTION, rivals=30) == 1
+    assert percentile(poor, FACTION, rivals=30) < 0.5
+
+
+MINE = ("Marshal:• Warlord", "Herald", "Spears:• 10x Spears", "Hounds", "Hounds", "Tank", "Idol")
+
+
+def test_each_improvement_is_legal_and_gains_what_it_says():
+    mine = listed(*MINE, size=800)
+    review = improve_list(mine, FACTION)
+    assert (len(review.improvements), review.attachments_assumed) == (3, True)
+    assert review.balance.weakest.damage == min(each.damage for each in review.balance.answers)
+    assert "The most is" in army_chart(review).alt
+    valuer = Valuer(FACTION, Model(typical_army(), 11), mine.roster_points(), math.inf)
+    gains = []
+    for change in review.improvements:
+        after = read_list(change.text, FACTION).library
+        assert (check_list(after).faults, after.roster_points()) == ((), change.points)
+        score = valuer.score(valuer.army(after.fielded(), frozenset(["Vanguard"])))
+        gains.append(score - review.army.score)
+    assert gains == pytest.approx([change.gain for change in review.improvements])
+    assert gains == sorted(gains, reverse=True)
+
+
+def test_no_single_swap_beats_the_first_improvement():
+    review = improve_list(listed(*MINE, size=800), FACTION)
+    valuer = Valuer(FACTION, Model(typical_army(), 11), review.check.points, math.inf)
+    scores = []
+    for place in range(1, len(MINE)):
+        for unit in FACTION.units:
+            swapped = listed(*MINE[:place], unit.name, *MINE[place + 1 :], size=800)
+            if check_list(swapped).legal:
+                squads = squads_of(swapped, valuer)
+                scores.append(valuer.score(valuer.army(squads, frozenset(["Vanguard"]))))
+    assert review.army.score < max(scores) <= review.army.score + review.improvements[0].gain + 1e-6
+
+
+def test_a_list_over_its_limit_is_brought_within_it():
+    review = improve_list(listed(*MINE), FACTION, 700)
+    assert review.check.points == 760
+    assert [change.points <= 700 for change in review.improvements] == [True] * 3
+
+
+def test_units_can_be_kept_and_ruled_out():
+    mine = listed(*MINE, size=800)
+    first = improve_list(mine, FACTION).improvements[0]
+    kept = improve_list(mine, FACTION, include=f"{first.copies} {first.removed.unit}")
+    assert first.removed.unit not in {c.removed.unit for c in kept.improvements if c.removed}
+    others = improve_list(mine, FACTION, exclude=first.added.unit)
+    assert first.added.unit not in {c.added.unit for c in others.improvements if c.added}
+
+
+def test_the_best_list_has_no_improvement_beyond_the_gap():
+    plan = best_army(FACTION, 500, aim="balanced", detachment="Vanguard")
+    review = improve_list(read_list(plan.best.text, FACTION).library, FACTION)
+    assert all(change.gain <= 0.01 * plan.best.score for change in review.improvements)
