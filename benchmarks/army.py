@@ -1,36 +1,44 @@
-"""Armies: the sample, a made-up faction, importing and autocomplete.
+"""Armies: the sample, and whole factions with their wargear, enhancements and detachments.
 
-Real catalogues cannot ship with the project. To time one too, name its file in `CATALOGUE`.
+Real catalogues cannot ship with the project. Name a folder that holds copies of BSData's
+repositories in `CATALOGUES` to time real factions in place of made-up ones.
 """
 
 import os
 import random
+import re
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import pulp
 
-from benchmarks import attack
-from benchmarks.measure import duration, megabytes, ratio, report, seconds
-from cogs.warhammer.autocomplete import unit_offers
-from cogs.warhammer.storage import Listed
-from engine.common import names
+from benchmarks.measure import duration, ratio, report, seconds
 from engine.common.tables import write_csv
-from engine.warhammer.armies import Library, best_army, read_library, sample_library
+from engine.warhammer.armies import (
+    Library,
+    best_army,
+    check_list,
+    game_system_file,
+    improve_list,
+    read_library,
+    read_list,
+    sample_library,
+)
 from engine.warhammer.armies.rules import rules_for
-from engine.warhammer.units import fighting
+from engine.warhammer.units.abilities.rules import warm_up
+from engine.warhammer.units.library import Detachment, Prose, Unit, Wargear
 from engine.warhammer.units.roles import TRANSPORT
-from tests.engine.warhammer.importing import documents
+from tests.engine.warhammer.armies import faction as made_up
 
-WORDS = "Iron Ash Storm Grave Dawn Blood Void Thorn Night Star Siege Frost".split()  # noqa: SIM905
 BUFFS = ("lethal hits", "+1 to hit", "reroll wounds", "sustained hits 1", "+1 AP in melee")
 ABILITIES = ("", "", "[Blast]", "[Lethal Hits]", "[Devastating Wounds]", "[Twin-linked]")
-
-
-def forget() -> None:
-    attack.forget()
-    for cached in (fighting._damage, fighting.weapon_of, fighting._lines):
-        cached.cache_clear()
+# A faction of the usual size, and the largest.
+REAL = ((11, "Necrons"), (10, "Space Wolves"))
+SIZES = (50, 100)
 
 
 def plain_program(library: Library, points: int) -> float:
@@ -54,8 +62,8 @@ def plain_program(library: Library, points: int) -> float:
     return problem.objective.value()
 
 
-def faction(r: random.Random) -> Library:
-    """As large as the largest real one: 100 units, 30 of them leaders who each buff three."""
+def table(r: random.Random) -> Library:
+    """100 units, 30 of them leaders who each buff three."""
 
     def weapons(models: int) -> str:
         return "; ".join(
@@ -77,30 +85,90 @@ def faction(r: random.Random) -> Library:
     return read_library(write_csv(rows)).library
 
 
-def catalogue(units: int) -> bytes:
-    root = documents.catalogue()
-    shared, armoury = root["sharedSelectionEntries"], documents.armoury()["sharedSelectionEntries"]
-    copies = [shared[n % 4] | {"id": f"unit {n}", "name": f"Unit {n}"} for n in range(units)]
-    links = [documents.link(unit["id"]) for unit in copies]
-    return documents.as_json(
-        "catalogue", root | {"sharedSelectionEntries": copies + armoury, "entryLinks": links}
+def catalogue(r: random.Random, size: int) -> Library:
+    """A third of its units are leaders, and it has a detachment for every six."""
+
+    def gear(name: str, reach: str) -> Wargear:
+        stats = f"{r.randint(1, 4)} {r.randint(2, 4)}+ {r.randint(3, 12)} -{r.randint(0, 3)}"
+        line = f"{reach} {stats} {r.choice(['1', '1', '2', 'D3'])}"
+        return made_up.weapon(name, line, r.choice(ABILITIES).strip("[]"))
+
+    def unit(name: str, keywords: str, prices: dict, **more: object) -> Unit:
+        stats = (
+            r.randint(5, 12),
+            r.randint(3, 11),
+            r.randint(2, 5),
+            r.randint(1, 5),
+            r.randint(1, 2),
+        )
+        guns = [gear(f"Gun {n}", r.choice(['12"', '24"', '36"'])) for n in range(3)]
+        return made_up.datasheet(
+            name, keywords, prices, stats, (gear("Blade", "Melee"),), one_of=guns, **more
+        )
+
+    squads = [
+        unit(f"Squad {n}", "Battleline" if n < 4 else "Infantry", {5: (p,), 10: (2 * p,)})
+        for n, p in enumerate(r.choices(range(80, 160, 5), k=size * 2 // 3))
+    ]
+    leaders = [
+        unit(
+            f"Hero {n}",
+            "Character",
+            {1: (r.randrange(50, 120, 5),)},
+            attaches_as="leader",
+            bodyguards=tuple(each.name for each in r.sample(squads, 3)),
+            rules=(r.choice([made_up.DRILL, made_up.BANDAGES]),),
+        )
+        for n in range(size // 3)
+    ]
+    bearers = tuple(each.name for each in leaders)
+    rule = "Each time a model from your army makes a melee attack, add 1 to the Wound roll."
+    detachments = (
+        Detachment(
+            f"Host {n}",
+            (Prose(f"Zeal {n}", rule, "detachment"),) if n % 4 == 0 else (),
+            (made_up.enhancement(f"Relic {n}", 10, bearers, made_up.KEEN),),
+            1 + n % 3,
+        )
+        for n in range(size // 6)
     )
+    units = (*squads, *leaders)
+    return replace(made_up.FACTION, units=units, detachments=tuple(detachments), limits=())
 
 
-def _import(what: str, data: bytes) -> Library:
-    job = partial(read_library, data)
-    library = job().library
-    what = f"army: importing {what}, {len(library.units)} units"
-    report(what, duration(seconds(job, before=forget)), f"{megabytes(job):.1f} MB")
-    return library
+def _measured(library: Library) -> list[tuple[str, ...]]:
+    """Run in a process of its own, so that no cache is warm and all its memory is this job's."""
+    warm_up()
+    best_army(sample_library(), 1000)
+    start = time.perf_counter()
+    plan = best_army(library, 2000, aim="balanced", seconds=60)
+    built = time.perf_counter() - start
+    memory = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
+    listed = read_list(plan.best.text, library).library
+    if faults := check_list(listed).faults:
+        raise AssertionError(f"the list check finds {faults}")
+    proved = f"proved within {plan.gap:.0%}" if plan.proved else "not proved"
+    improving = seconds(partial(improve_list, listed, library, seconds=60), repeats=1)
+    return [
+        (
+            f"{len(library.units)} units, balanced",
+            duration(built),
+            proved,
+            f"{memory:.0f} MB in all",
+        ),
+        ("improving that list", duration(improving)),
+    ]
 
 
-def _army(what: str, library: Library) -> None:
-    for against in ("marines", "40% marines, 30% guardsmen, 30% tank"):
-        job = partial(best_army, library, 2000, against=against)
-        proved = "proved best" if job().proved else "not proved"
-        took, targets = seconds(job, before=forget), "a mix" if "%" in against else against
-        report(f"army: {what}, 2,000 points, {targets}", duration(took), proved)
+def _factions(r: random.Random) -> dict[str, Library]:
+    if not (root := os.environ.get("CATALOGUES")):
+        return {f"made-up faction {n}": catalogue(r, size) for n, size in enumerate(SIZES, 1)}
+    from benchmarks.units import import_faction
+
+    return {
+        name: import_faction(min(Path(root).rglob(game_system_file(edition))).parent, edition, name)
+        for edition, name in REAL
+    }
 
 
 def main() -> None:
@@ -109,14 +177,11 @@ def main() -> None:
         raise AssertionError("the plain program finds another score")
     ours, theirs = (seconds(partial(job, sample, 1000)) for job in (best_army, plain_program))
     report("army: the sample, with its tie", duration(ours), ratio(ours, theirs, "plain PuLP"))
-    _army("100 made-up units", faction(r))
-    _import("a made-up catalogue", catalogue(100))
-    if real := os.environ.get("CATALOGUE"):
-        _army("that catalogue", _import("the catalogue named", Path(real).read_bytes()))
-
-    units = [f"{' '.join(r.sample(WORDS, 2))} Guard {n}" for n in range(2000)]
-    libraries = [Listed(f"Library {n}", units[n::20]) for n in range(20)]
-    for state, before in (("warm", lambda: None), ("cold", names._fold_short.cache_clear)):
-        jobs = (partial(unit_offers, typed, libraries) for typed in ("", "s", "ash gu", "strom"))
-        slowest = max(seconds(job, before=before) for job in jobs)
-        report(f"army: autocomplete over 2,000 units, {state}", duration(slowest))
+    hundred = table(r)
+    for what, against in (("marines", "marines"), ("a mix", "40% orks, 30% gravis, 30% tank")):
+        took = seconds(partial(best_army, hundred, 2000, against=against), repeats=1)
+        report(f"army: a table of 100 units, most damage to {what}", duration(took))
+    for name, library in _factions(r).items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            for what, *figures in pool.submit(_measured, library).result():
+                report(f"army: {name}, {what}", *figures)

@@ -53,7 +53,7 @@ async def test_part_of_a_lists_name_will_do_for_an_opponent(player):
 
 
 async def test_a_list_is_improved_from_its_own_faction(player):
-    answer = await player.ask("/40k army improve:night watch points:520")
+    answer = await player.ask("/40k army improve:night points:520")
     assert answer.first_line.startswith("The best small change adds")
     assert "Weakest against" in answer.text
     assert "change-1.txt" in (await player.press(answer, "As text")).files

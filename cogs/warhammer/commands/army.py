@@ -117,7 +117,7 @@ class ArmyCommands:
                 "I improve a list as a balanced one, in its own detachment and edition. "
                 "Leave out aim, detachment, edition and alternatives."
             )
-        own = await storage.chosen(call, improve) if improve else None
+        own = await _library(call, improve, None) if improve else None
         source: Library | bytes
         if file:
             name, source = file.filename, await call.read(file)
@@ -185,14 +185,17 @@ def _opened(source: Library | bytes) -> tuple[Library, list[str]]:
 
 
 async def _library(call: Call, name: str | None, against: str | None) -> storage.Listed:
-    """As for any command, but the only whole faction is meant before any list."""
+    """As for any command. Where that leaves a doubt, the only whole faction is meant."""
     libraries = await storage.visible(call)
-    opponent = NameIndex(libraries, "library").matches(against or "")
+    index = NameIndex(libraries, "library")
+    if name:
+        return index.find(name)
+    opponent = index.matches(against or "")
     try:
-        return await storage.chosen(call, name, apart_from=opponent[0] if opponent else "")
+        return await storage.chosen(call, None, apart_from=opponent[0] if opponent else "")
     except InputError:
         factions = list(filter(_is_catalogue, libraries.values()))
-        if name or len(factions) != 1:
+        if len(factions) != 1:
             raise
         return factions[0]
 

@@ -136,7 +136,13 @@ def _account(army: ArmyList) -> Account:
 
 
 def _waiting(account: Account) -> list[str]:
-    return list({each.name: None for each in account.switches if each.own and not each.on})
+    """A rule's further steps, such as `Waaagh! 2`, go under its own name."""
+    names = {each.name: None for each in account.switches if each.own and not each.on}
+    return [
+        name
+        for name in names
+        if name.rstrip("0123456789").removesuffix(" ") not in names.keys() - {name}
+    ]
 
 
 def _unread(account: Account) -> list[str]:

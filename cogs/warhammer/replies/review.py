@@ -84,7 +84,10 @@ def _change(change: Improvement, review: Review) -> str:
 
 
 def _priced(entry: Entry | None) -> str:
-    return f"{entry.title} at {entry.points}" if entry else ""
+    if entry is None:
+        return ""
+    unsaid = entry.enhancement and entry.enhancement not in entry.title
+    return f"{entry.title}{f' with {entry.enhancement}' if unsaid else ''} at {entry.points}"
 
 
 def _swapped_out(changes: Sequence[Improvement]) -> list[str]:

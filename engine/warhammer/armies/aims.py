@@ -19,7 +19,7 @@ from engine.warhammer.units.wargear import with_enhancement
 
 AimName = Literal["balanced", "damage"]
 
-BALANCED_GAP = 0.005  # the model is rougher than this, so a closer proof would only cost time
+BALANCED_GAP = 0.01  # the model is rougher than this, so a closer proof would only cost time
 
 
 class Objective(Protocol):

@@ -81,16 +81,16 @@ def _weighed(piece: str) -> tuple[str, float | None]:
 
 
 def named_army(text: str, libraries: Mapping[str, Library]) -> str | None:
-    """The imported army that `text` names. Part of its name will do, if that names no target."""
+    """The imported army that `text` names. Part of its name will do, unless that is a target's."""
     armies = NameIndex(
         {n: n for n, each in libraries.items() if each.source != "catalogue"}, "list"
     )
     if whole := armies.exact(text):
         return whole
-    if not armies.matches(text):
+    if not armies.matches(text) or Armoury(libraries).directory.units.spellings(text):
         return None
     with suppress(InputError):
-        Armoury(libraries).target(text)
+        parse_target(text)
         return None
     return armies.find(text)
 

@@ -30,13 +30,13 @@ class Army(NamedTuple):
 # unit, and less a fraction for its points. That settles ties, and nothing else.
 _STEP = 1e-7
 _FIRST_FIELD = 0.01  # of the ceiling
+# Here these aids too cost more time than they save.
+_UNAIDED = {"mip_allow_cut_separation_at_nodes": False, "mip_detect_symmetry": False}
 _HIGHS = {
     "mip_abs_gap": 1e-5,
     "mip_feasibility_tolerance": 1e-9,
-    # Here these aids too cost more time than they save.
-    "mip_allow_cut_separation_at_nodes": False,
-    "mip_detect_symmetry": False,
     "mip_pool_soft_limit": 1,
+    **_UNAIDED,
 }
 
 
@@ -85,7 +85,9 @@ def near_best_lists(
         problem += program.points <= points
         problem.setObjective(-program.score)
         try:
-            outcome = solve(problem, seconds=max(deadline - time.monotonic(), 0.1), gap=gap)
+            seconds = max(deadline - time.monotonic(), 0.1)
+            # With presolve, a large faction takes ten times as long to find a good list.
+            outcome = solve(problem, seconds=seconds, gap=gap, presolve="off", **_UNAIDED)
         except TimeoutError:
             if not armies:
                 raise

@@ -51,8 +51,12 @@ class Worth:
 
     def supplies(self, points: int) -> tuple[float, ...]:
         """Its share of what an army needs: an answer to each kind of target, and enough units."""
-        answers = (damage / (ANSWER * points) for damage in self.against)
+        answers = (damage / damage_needed(points) for damage in self.against)
         return (*answers, 1 / units_needed(points) if self.control else 0)
+
+
+def damage_needed(points: int) -> float:
+    return ANSWER * points
 
 
 def units_needed(points: int) -> int:

@@ -169,7 +169,7 @@ class _Search:
                     yield self._described(change, library)
 
     def _candidates(self, catalogue: Library, constraints: Constraints) -> list[Pick]:
-        """What could go in: the catalogue's best loadouts and the list's own, also enhanced."""
+        """What could go in: the catalogue's best loadouts, also enhanced for units in the list."""
         own = {unit.name for unit in catalogue.units}
         allowed = constraints.allowed()
         stock = (

@@ -169,18 +169,25 @@ class Model:
 
     def _wounds(self, attack: _Attack, target: Target) -> float:
         """The mean in a round of the game. Each line of weapons has a fresh target."""
-        weapons, phase, pace, given = attack
-        aim, total = Aim(target, phase, given, self.edition), 0.0
-        for weapon in weapons:
-            damage = aim.damage((weapon,))
-            reach = formula.CHARGE if phase == "melee" else weapon.range or _USUAL_RANGE
-            rounds = rounds_in_reach(reach, *pace)
-            if phase == "melee":
-                rounds *= formula.MELEE_SHARE
-            elif weapon.has(Rule.MELTA) or weapon.has(Rule.RAPID_FIRE):
-                close = replace(aim, modifiers=(*given, _HALF_RANGE)).damage((weapon,))
-                total += (close - damage) * rounds_in_reach(reach / 2, *pace)
-            total += damage * (min(rounds, 1) if weapon.has(Rule.ONE_SHOT) else rounds)
+        if not any(each.rule.row.one_use for weapon in attack.weapons for each in weapon.abilities):
+            return sum(self._line(weapon, attack, target) for weapon in attack.weapons)
+        # A unit's one re-roll is spent on its best line.
+        lines = [self._line(_without_one_use(each), attack, target) for each in attack.weapons]
+        best = lines.index(max(lines))
+        return sum(lines) - lines[best] + self._line(attack.weapons[best], attack, target)
+
+    def _line(self, weapon: Weapon, attack: _Attack, target: Target) -> float:
+        _, phase, pace, given = attack
+        aim = Aim(target, phase, given, self.edition)
+        damage = aim.damage((weapon,))
+        reach = formula.CHARGE if phase == "melee" else weapon.range or _USUAL_RANGE
+        rounds = rounds_in_reach(reach, *pace) * (formula.MELEE_SHARE if phase == "melee" else 1)
+        if weapon.has(Rule.ONE_SHOT):
+            return damage * min(rounds, 1) / formula.ROUNDS
+        total = damage * rounds
+        if phase == "shooting" and (weapon.has(Rule.MELTA) or weapon.has(Rule.RAPID_FIRE)):
+            close = replace(aim, modifiers=(*given, _HALF_RANGE)).damage((weapon,))
+            total += (close - damage) * rounds_in_reach(reach / 2, *pace)
         return total / formula.ROUNDS
 
 
@@ -195,13 +202,18 @@ def _circumstances(
         for ruling in standpoint.rulings(rules_in_play(squad, auras, abilities=True))
         if all(doubt.check in _ABOUT_THE_TARGET for doubt in ruling.in_doubt)
     ]
-    shared = any(happens_once(each) for ruling in rulings for each in ruling.effect.modifiers)
+    # Such an effect goes to one member of those that it reaches, and so depends on them all.
+    shared = any(r.is_for_one_weapon or any(map(happens_once, r.effect.modifiers)) for r in rulings)
     for member in squad.members:
         ranks = [rank for rank in squad.ranks if rank.member is member]
         reached = ((r.effect, tuple(rank in r.ranks for rank in ranks)) for r in rulings)
         felt = tuple(each for each in reached if any(each[1]))
         loadout = member.loadout
         yield member.unit.name, loadout.models, loadout.weapons, felt, squad.name if shared else ""
+
+
+def _without_one_use(weapon: Weapon) -> Weapon:
+    return replace(weapon, abilities=tuple(a for a in weapon.abilities if not a.rule.row.one_use))
 
 
 def _pace(squad: Squad) -> _Pace:

@@ -10,7 +10,7 @@ from engine.warhammer.armies.balanced.valuing import Valuer
 from engine.warhammer.armies.formations import Formation
 from engine.warhammer.armies.lists import ArmyList, entry_of, listed_squads
 from engine.warhammer.armies.opponents import named_army, read_mix
-from engine.warhammer.armies.worth import ANSWER, units_needed
+from engine.warhammer.armies.worth import damage_needed, units_needed
 from engine.warhammer.profiles import Modifiers, Phase
 from engine.warhammer.units.library import Library
 
@@ -89,7 +89,7 @@ def balance_of(army: ArmyList, valuer: Valuer) -> Balance:
             kind.target.name if opposition.imported else "",
             kind.share,
             sum(worth.against[place] for worth in worths),
-            ANSWER * valuer.points,
+            damage_needed(valuer.points),
         )
         for place, kind in enumerate(opposition.kinds)
     )

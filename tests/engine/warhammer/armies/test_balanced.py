@@ -75,6 +75,18 @@ def test_each_characteristic_counts():
     assert gun(24, "Rapid Fire 1") == pytest.approx(gun(24) * 8 / 5, rel=1e-3)
 
 
+def test_one_reroll_is_spent_once():
+    def gain(*weapons):
+        rule = Prose(
+            "Luck", "Each time this unit is selected to shoot, you can re-roll one Hit roll."
+        )
+        lucky, plain = (worth_of((6, 4, 4, 1, 1), *weapons, rules=each) for each in ((rule,), ()))
+        return lucky.against[0] - plain.against[0]
+
+    assert gain(RIFLE, weapon("Dart", '24" 1 3+ 3 0 1')) == pytest.approx(gain(RIFLE))
+    assert gain(RIFLE) > 0
+
+
 def test_remembered_attacks_are_those_that_would_be_worked_out():
     hunter = (
         "Each time a model in this unit makes an attack that targets a Vehicle unit, "
@@ -95,7 +107,7 @@ def test_remembered_attacks_are_those_that_would_be_worked_out():
 
 
 def test_a_balanced_list_has_what_an_army_needs(monkeypatch):
-    monkeypatch.setattr(worth, "ANSWER", 0.15)  # our faction is weaker than a real one
+    monkeypatch.setattr(worth, "ANSWER", 0.18)  # our faction is weaker than a real one
     plan = best_army(FACTION, 2_000, aim="balanced")
     taken = titles(plan.best)
     assert plan.balance.holders >= plan.balance.holders_needed == 8
