@@ -31,7 +31,7 @@ from engine.warhammer.armies import (
 )
 
 USUAL_POINTS = 2_000
-_SHARE_OF_DEADLINE = 0.75  # the rest is for opening the libraries and writing the list
+_SHARE_OF_DEADLINE = 0.43  # so that, with its libraries opened and its list written, it takes half
 
 
 async def _opponents(call: Call, typed: str) -> list[str]:

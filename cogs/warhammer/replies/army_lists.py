@@ -138,11 +138,8 @@ def _account(army: ArmyList) -> Account:
 def _waiting(account: Account) -> list[str]:
     """A rule's further steps, such as `Waaagh! 2`, go under its own name."""
     names = {each.name: None for each in account.switches if each.own and not each.on}
-    return [
-        name
-        for name in names
-        if name.rstrip("0123456789").removesuffix(" ") not in names.keys() - {name}
-    ]
+    steps = {f"{name} {step}" for name in names for step in range(2, 10)}
+    return [name for name in names if name not in steps]
 
 
 def _unread(account: Account) -> list[str]:

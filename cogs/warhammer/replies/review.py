@@ -18,6 +18,8 @@ def review_reply(review: Review, name: str, asked: Asked, notes: Sequence[str]) 
     remarks = verdict(review.army, review.balance)
     if faults:
         remarks.insert(0, f"**Not legal:** {series(map(describe_finding, faults), most=3)}.")
+    if not review.complete:
+        remarks.append("Time ran out, so I did not try every change.")
     if review.unvalued:
         remarks.append(f"**Left out, as not in the catalogue:** {plain(series(review.unvalued))}.")
     texts = [File(f"change-{n}.txt", each.text.encode()) for n, each in enumerate(changes, 1)]

@@ -26,6 +26,10 @@ class Objective(Protocol):
     measure: ScoreKind
     gap: float  # how far below the best possible a list may be, as a share
 
+    @property
+    def hurried(self) -> bool:
+        """Whether it passed over some formations for want of time."""
+
     def why_not(self, pick: Pick) -> str:
         """The note that it is left out under; nothing if it can be scored."""
 
@@ -44,7 +48,7 @@ class Objective(Protocol):
 class MostDamage:
     """Or the most of a table's own score. Wargear stays as it is, and only buffs count."""
 
-    gap = 0.0
+    gap, hurried = 0.0, False
 
     def __init__(self, scorer: Scorer, picks: Sequence[Pick]) -> None:
         self._scorer, self.measure = scorer, scorer.measure
@@ -98,6 +102,10 @@ class Balanced:
                 "A balanced list needs each unit's weapons and defence, and that library lacks "
                 "them. Import a faction, or use aim:damage."
             )
+
+    @property
+    def hurried(self) -> bool:
+        return self._valuer.hurried
 
     def why_not(self, pick: Pick) -> str:
         if not can_value(pick):

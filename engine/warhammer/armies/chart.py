@@ -39,20 +39,19 @@ def army_chart(plan: ArmyPlan | Review, library: str = "") -> Chart:
 
 def _worth_chart(army: ArmyList, assumed: str) -> Chart:
     """Worth is shared between fighting and holding as a round's damage and holding are."""
-    alike: dict[tuple[str, int], list[ListedSquad]] = {}
+    alike: dict[str, list[ListedSquad]] = {}
     for squad in army.squads:
-        name = " + ".join(entry.unit for entry in squad.members)
-        alike.setdefault((name, squad.members[0].models), []).append(squad)
+        body, *characters = squad.members
+        sized = f"{body.unit} ({body.models})" if body.models > 1 else body.unit
+        alike.setdefault(" + ".join([sized, *(each.unit for each in characters)]), []).append(squad)
     bars = []
-    for (name, models), squads in alike.items():
+    for name, squads in alike.items():
         worths = [squad.worth for squad in squads if squad.worth]
         fighting = sum(w.total * w.damage / (w.damage + w.holding or 1) for w in worths)
         total, points = sum(w.total for w in worths), sum(squad.points for squad in squads)
         label = f"{len(squads)} × {name}" if squads[1:] else name
         note = f"{total:,.0f} for {points:,} pts"
-        bars.append(
-            Bar(f"{label} ({models})" if models > 1 else label, (fighting, total - fighting), note)
-        )
+        bars.append(Bar(label, (fighting, total - fighting), note))
     bars = sorted(bars, key=lambda bar: -sum(bar.parts))
     title = "What each unit is worth" if len(bars) <= _MOST_BARS else "The units of most worth"
     legend = [Key("By fighting", BLUE), Key("By holding objectives", ORANGE)]

@@ -125,8 +125,8 @@ def best_army(
     return ArmyPlan(
         lists=tuple(armies[: alternatives + 1]),
         tied=tuple(armies[1 : 1 + found.ties]),
-        proved=found.proved,
-        complete=found.complete,
+        proved=found.proved and not objective.hurried,
+        complete=found.complete and not objective.hurried,
         limit=points,
         rules=rules.name,
         edition=edition,

@@ -66,6 +66,10 @@ class Program:
         switched = zip(self._rules.options, self._switches, strict=True)
         return max(switched, key=lambda each: pulp.value(each[1]))[0]
 
+    def relax(self) -> bool:
+        """Give up whatever is wanted but is no rule. False if there was nothing to give up."""
+        return False
+
     def rule_out(self, army: Sequence[Formation]) -> None:
         """Later lists must have fewer of one of this one's loadouts, or else more units."""
         held = Counter(stock_of(pick) for formation in army for pick in formation.members)

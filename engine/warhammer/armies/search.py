@@ -85,7 +85,7 @@ def near_best_lists(
         problem += program.points <= points
         problem.setObjective(-program.score)
         try:
-            seconds = max(deadline - time.monotonic(), 0.1)
+            seconds = max(deadline - time.monotonic(), 0.1 if armies else 1)
             # With presolve, a large faction takes ten times as long to find a good list.
             outcome = solve(problem, seconds=seconds, gap=gap, presolve="off", **_UNAIDED)
         except TimeoutError:
@@ -94,7 +94,9 @@ def near_best_lists(
             outcomes.append(Outcome.FOUND)
             break
         if outcome is Outcome.IMPOSSIBLE:
-            break
+            if armies or not program.relax():
+                break
+            continue
         outcomes.append(outcome)
         armies.append(_solution(program))
         program.rule_out(armies[-1].formations)

@@ -14,6 +14,7 @@ from engine.warhammer.armies.balanced.valuing import Members, Valuer
 from engine.warhammer.armies.constraints import refit
 from engine.warhammer.armies.formations import MAX_FORMATIONS, Formation, too_many_formations
 from engine.warhammer.armies.rules import Rules, names_of
+from engine.warhammer.armies.scoring import check_deadline
 from engine.warhammer.units.library import Detachment, Enhancement, Loadout, Pick, Wargear
 from engine.warhammer.units.roles import TRANSPORT
 from engine.warhammer.units.wargear import all_loadouts, best_loadout, with_enhancement
@@ -22,12 +23,17 @@ _FEW_LOADOUTS = 12  # up to so many are all tried
 _SPECIALIST = 1.3  # a loadout that does so many times more to some kind is kept as an answer to it
 PROMISING = 80  # squads, by worth for their points
 _SLIGHT = 1e-9
+# Shares of the time allowed, after which the rest stay as they are so that there is a list.
+_WARGEAR_UNTIL, _EXTRAS_UNTIL = 0.5, 0.85
 
 
 def balanced_formations(
     picks: Sequence[Pick], rules: Rules, valuer: Valuer, included: Collection[str] = ()
 ) -> list[Formation]:
     """`included` names units that the army must have, which are promising whatever their worth."""
+    for pick in picks:
+        check_deadline(valuer.deadline)
+        valuer.worth((pick,))
     loadouts = {pick: best_wargear(pick, valuer) for pick in picks}
     squads = []
     for squad in _squads(loadouts, rules, valuer):
@@ -43,6 +49,8 @@ def best_wargear(pick: Pick, valuer: Valuer) -> list[Pick]:
     A list's or a table's loadouts are what the player owns, so they stay as they are.
     """
     if valuer.library.source != "catalogue" or pick.unit.options is None:
+        return [pick]
+    if not valuer.has_time(_WARGEAR_UNTIL):
         return [pick]
     others = {each.models: each for each in _worth_trying(pick, valuer)}
     others.pop(pick.loadout.models, None)
@@ -109,15 +117,17 @@ class _Builder:
         rules, valuer = self._rules, self._valuer
         counting = frozenset(d.name for d in rules.detachments if valuer.may_count(d.rules))
         always = frozenset() if self._options[1:] else counting
-        for squad in squads:
-            self._keep(squad, squad, always)
+        for squad in sorted(squads, key=len):
+            check_deadline(valuer.deadline)
+            if len(squad) == 1 or valuer.has_time(_EXTRAS_UNTIL):
+                self._keep(squad, squad, always)
         offers = [(each.name, e) for each in rules.detachments for e in self._offers(each)]
         forced = {name for _, each in offers if each.compulsory for name in each.bearers}
         squads = self._promising({*included, *forced})
         helping: dict[Members, set[str]] = {squad: set() for squad in squads}
         for name in sorted(counting - always):
             for squad in squads:
-                if self._keep(squad, squad, frozenset([name])):
+                if valuer.has_time(_EXTRAS_UNTIL) and self._keep(squad, squad, frozenset([name])):
                     helping[squad].add(name)
         tasks = [
             (detachments, squad, members)
@@ -125,10 +135,9 @@ class _Builder:
             for members, needs in ((squad, always), *self._enhancements(squad, offers, always))
             for detachments in self._widened(needs, helping[squad])
         ]
-        if len(tasks) > MAX_FORMATIONS:
-            raise too_many_formations()
         for detachments, squad, members in sorted(tasks, key=lambda t: (len(t[0]), sorted(t[0]))):
-            self._keep(squad, members, detachments)
+            if valuer.has_time(_EXTRAS_UNTIL):
+                self._keep(squad, members, detachments)
         return [each for found in self._found.values() for each in found]
 
     def _promising(self, wanted: set[str]) -> list[Members]:
@@ -173,6 +182,8 @@ class _Builder:
         before = len(found)
         forced = any(self._is_compulsory(pick) for pick in members if pick not in squad)
         for auras in self._valuer.aura_sets(members):
+            if auras and not self._valuer.has_time(_EXTRAS_UNTIL):
+                break
             formation = self._valuer.formation(members, detachments, auras)
             rivals = (
                 each.score

@@ -34,6 +34,7 @@ from engine.warhammer.units.library import Library, Pick, prices_of
 from engine.warhammer.units.wargear import with_enhancement
 
 CHANGES = 3
+_CHANGES_UNTIL = 0.8  # of the time allowed: the rest is for checking them
 _NOTICEABLE = 0.5  # a smaller gain in worth is not offered
 
 
@@ -62,6 +63,7 @@ class Review:
     phase: Phase | None
     modifiers: Modifiers
     notes: tuple[str, ...]
+    complete: bool  # there was time to try every change
 
 
 class _Change(NamedTuple):
@@ -111,6 +113,7 @@ def improve_list(
         phase,
         situation,
         constraints.read_back(),
+        not valuer.hurried,
     )
 
 
@@ -161,7 +164,11 @@ class _Search:
                 return
             moved = (("out", change.removed), ("in", change.added))
             names = {(way, pick.unit.name) for way, pick in moved if pick}
-            if seen.isdisjoint(names) and self._is_wanted(change, constraints):
+            if (
+                seen.isdisjoint(names)
+                and self._valuer.has_time(1)
+                and self._is_wanted(change, constraints)
+            ):
                 library = self._as_library(change.squads)
                 if self._old_faults.issuperset(self._faults(library)):
                     seen |= names
@@ -201,6 +208,8 @@ class _Search:
             rest = [pick for pick in self._picks if pick is not removed]
             room = self._limit - self._unknown - sum(prices_of(rest))
             for added in (None, *candidates):
+                if not self._valuer.has_time(_CHANGES_UNTIL):
+                    return
                 if (removed or added) and room >= (added.loadout.price(1) if added else 0):
                     for squads in self._armies(removed, added):
                         yield _Change(self._scored(squads) - self._score, removed, added, squads)

@@ -1,7 +1,7 @@
 """The integer program with what a balanced army needs.
 
-Each need may go unmet, at a price that is seldom worth paying, so that a small or one-sided
-library still gets a list.
+If no list meets every need, each may go unmet at a price, so that a small or one-sided library
+still gets a list.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,13 +24,24 @@ class BalancedProgram(Program):
         *answers, holders = [
             Sum(zip(self.fielded.values(), supplies, strict=True)) for supplies in needs
         ]
-        self.score -= rules.points * self._excess(*(1 - each for each in answers))
-        self.score -= rules.points * self._excess(1 - holders)
-        self.score -= rules.points * pulp.lpSum(self._missing_regulars())
+        self._lacking = [
+            self._excess(*(1 - each for each in answers)),
+            self._excess(1 - holders),
+            *self._missing_regulars(),
+        ]
+        for each in self._lacking:
+            each.upBound = 0
+        self.score -= rules.points * pulp.lpSum(self._lacking)
         self.score -= worth.REPEAT_COST * pulp.lpSum(self._repeats())
 
+    def relax(self) -> bool:
+        strict = self._lacking[0].upBound == 0
+        for each in self._lacking:
+            each.upBound = None
+        return strict
+
     def _missing_regulars(self) -> Iterator[pulp.LpVariable]:
-        """As many as the rules and the library allow, so that the best score is not hidden."""
+        """As many as the rules and the library allow, so that this need can be met."""
         for keyword, points in worth.REGULARS.items():
             names = [name for name, own in self._loadouts.items() if own[0].unit.has(keyword)]
             wanted = min(self._rules.points // points, sum(self._most_of[name] for name in names))

@@ -1,12 +1,12 @@
 """One library's squads under the model, with any of its detachments."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from engine.warhammer.armies.balanced.model import Model
 from engine.warhammer.armies.formations import Formation
-from engine.warhammer.armies.scoring import check_deadline
 from engine.warhammer.armies.worth import Worth, repetition, shortfall
 from engine.warhammer.units.abilities import read_rule
 from engine.warhammer.units.account import Account, account_of
@@ -27,10 +27,18 @@ _NEVER_ASSUMED = frozenset(
 
 class Valuer:
     def __init__(self, library: Library, model: Model, points: int, deadline: float) -> None:
-        self.library, self.model, self.points, self._deadline = library, model, points, deadline
+        self.library, self.model, self.points, self.deadline = library, model, points, deadline
+        self.hurried = False  # some choices were passed over for want of time
+        self._start = time.monotonic()
         self._auras = [buff for buff in library.buffs if buff.aura and not buff.switch]
         self._libraries: dict[frozenset[str], Library] = {}
         self._known: dict[tuple[Members, frozenset[str], tuple[Buff, ...]], Worth] = {}
+
+    def has_time(self, share: float) -> bool:
+        """Whether less than that share of the time has gone. If not, the result is `hurried`."""
+        late = time.monotonic() - self._start > share * (self.deadline - self._start)
+        self.hurried |= late
+        return not late
 
     def squad(self, members: Members, detachments: frozenset[str] = frozenset()) -> Squad:
         if detachments not in self._libraries:
@@ -46,7 +54,6 @@ class Valuer:
     ) -> Worth:
         key = members, detachments, auras
         if key not in self._known:
-            check_deadline(self._deadline)
             switches = frozenset(map(buff_name, auras))
             self._known[key] = self.model.worth(self.squad(members, detachments), switches)
         return self._known[key]

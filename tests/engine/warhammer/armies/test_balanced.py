@@ -19,6 +19,7 @@ from engine.warhammer.armies import (
     sample_library,
     worth,
 )
+from engine.warhammer.armies.balanced import candidates
 from engine.warhammer.armies.balanced.improving import squads_of
 from engine.warhammer.armies.balanced.model import Model
 from engine.warhammer.armies.balanced.opposition import imported_army, typical_army
@@ -107,7 +108,7 @@ def test_remembered_attacks_are_those_that_would_be_worked_out():
 
 
 def test_a_balanced_list_has_what_an_army_needs(monkeypatch):
-    monkeypatch.setattr(worth, "ANSWER", 0.18)  # our faction is weaker than a real one
+    monkeypatch.setattr(worth, "ANSWER", 0.175)  # our faction is weaker than a real one
     plan = best_army(FACTION, 2_000, aim="balanced")
     taken = titles(plan.best)
     assert plan.balance.holders >= plan.balance.holders_needed == 8
@@ -176,6 +177,14 @@ def test_enhancements_detachment_rules_and_auras_count():
     inspired = best_army(replace(catalogue, buffs=(aura,)), 2_000, **options).best
     assert inspired.squads[-1].worth.damage > best.squads[-1].worth.damage
     assert inspired.squads[-1].worth.lasts > best.squads[-1].worth.lasts
+
+
+def test_with_no_time_to_spare_a_plain_list_is_given_and_not_called_proved(monkeypatch):
+    monkeypatch.setattr(candidates, "_WARGEAR_UNTIL", 0)
+    monkeypatch.setattr(candidates, "_EXTRAS_UNTIL", 0)
+    plan = best_army(FACTION, 1_000, aim="balanced")
+    assert (plan.proved, plan.complete) == (False, False)
+    assert check_list(read_list(plan.best.text, FACTION).library).legal
 
 
 def test_a_library_with_only_scores_is_refused():

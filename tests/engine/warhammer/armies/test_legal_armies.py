@@ -14,6 +14,7 @@ from engine.warhammer.armies.balanced.model import Model
 from engine.warhammer.armies.balanced.opposition import typical_army
 from engine.warhammer.armies.balanced.valuing import Valuer
 from engine.warhammer.armies.lists import as_library
+from engine.warhammer.armies.worth import shortfall
 from engine.warhammer.units.library import Pick
 from engine.warhammer.units.wargear import all_loadouts, with_enhancement
 from tests.engine.warhammer.armies.faction import FACTION
@@ -138,7 +139,10 @@ def squads_of(picks):
 
 
 def brute_force(catalogue, points):
-    """The best score of any list that the referee passes, with any wargear and enhancements."""
+    """The best score of any list that the referee passes, with any wargear and enhancements.
+
+    One that meets an army's needs comes before any that does not.
+    """
     valuer = Valuer(catalogue, Model(typical_army(), catalogue.edition), points, math.inf)
     lists = []
     for option in (each for n in (1, 2) for each in combinations(catalogue.detachments, n)):
@@ -156,13 +160,14 @@ def brute_force(catalogue, points):
         names = tuple(each.name for each in option)
         most = points // min(pick.loadout.price(1) for pick in picks)
         lists += [
-            (valuer.score(valuer.army(squads, frozenset(names))), squads, names)
+            (not shortfall([f.supplies for f in army], points), valuer.score(army), squads, names)
             for size in range(1, most + 1)
             for bag in combinations_with_replacement(picks, size)
             if sum(pick.loadout.price(1) for pick in bag) <= points
             for squads in squads_of(bag)
+            for army in [valuer.army(squads, frozenset(names))]
         ]
-    for score, squads, names in sorted(lists, key=lambda each: -each[0]):
+    for _, score, squads, names in sorted(lists, key=lambda each: each[:2], reverse=True):
         for warlord in {pick for squad in squads for pick in squad if pick.unit.has("Character")}:
             if check_list(as_library(catalogue, squads, names, warlord, points)).legal:
                 return score
