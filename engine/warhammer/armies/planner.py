@@ -120,7 +120,7 @@ def best_army(
     found = _search(columns, rules, constraints, objective.gap, alternatives, deadline)
 
     armies = [_finished(library, *each, rules, objective) for each in found.armies]
-    if objective.gap:
+    if objective.gap:  # each is only near the best that was left, so a later one may be better
         armies.sort(key=lambda army: -army.score)
     return ArmyPlan(
         lists=tuple(armies[: alternatives + 1]),

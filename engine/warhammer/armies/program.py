@@ -47,6 +47,7 @@ class Program:
         self._switches = [self._variable(1) for _ in rules.options] if rules.options[1:] else [1]
         self._costs = {name: self._cost(own) for name, own in self._loadouts.items()}
 
+        self.lacking: list[pulp.LpVariable] = []  # how short it is of each thing that is no rule
         self.units = self._copies(picks)
         self.points = pulp.lpSum(self._costs.values())
         self.score = Sum({variable: each.score for each, variable in self.fielded.items()})
@@ -65,10 +66,6 @@ class Program:
         """Those of the latest solution."""
         switched = zip(self._rules.options, self._switches, strict=True)
         return max(switched, key=lambda each: pulp.value(each[1]))[0]
-
-    def relax(self) -> bool:
-        """Give up whatever is wanted but is no rule. False if there was nothing to give up."""
-        return False
 
     def rule_out(self, army: Sequence[Formation]) -> None:
         """Later lists must have fewer of one of this one's loadouts, or else more units."""

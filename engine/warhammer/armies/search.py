@@ -78,30 +78,44 @@ def near_best_lists(
     program: Program, points: int, gap: float, alternatives: int, deadline: float
 ) -> SearchResult:
     """Lists that are each within `gap` of the best that is left. Ties are not sought."""
-    armies: list[Army] = []
-    outcomes: list[Outcome] = []
-    while len(armies) <= alternatives and Outcome.FOUND not in outcomes:
-        problem = program.problem.copy()
-        problem += program.points <= points
-        problem.setObjective(-program.score)
-        try:
-            seconds = max(deadline - time.monotonic(), 0.1 if armies else 1)
-            # With presolve, a large faction takes ten times as long to find a good list.
-            outcome = solve(problem, seconds=seconds, gap=gap, presolve="off", **_UNAIDED)
-        except TimeoutError:
-            if not armies:
-                raise
-            outcomes.append(Outcome.FOUND)
-            break
-        if outcome is Outcome.IMPOSSIBLE:
-            if armies or not program.relax():
-                break
-            continue
-        outcomes.append(outcome)
-        armies.append(_solution(program))
+    outcome = _solve_near(program, points, gap, max(deadline - time.monotonic(), 1))
+    if outcome is Outcome.IMPOSSIBLE:
+        return SearchResult((), 0, True, True)
+    armies = [_solution(program)]
+    if any(each.value() > 1e-9 for each in program.lacking):
+        # A list that lacks nothing comes first, but to prove that there is none can take long.
+        for each in program.lacking:
+            each.upBound = 0
+        whole = _solve_in(program, points, gap, (deadline - time.monotonic()) / 3)
+        if whole in (Outcome.PROVED, Outcome.FOUND):
+            outcome, armies = whole, [_solution(program)]
+        else:
+            for each in program.lacking:
+                each.upBound = None
+    last: Outcome | None = outcome
+    while last is Outcome.PROVED and len(armies) <= alternatives:
         program.rule_out(armies[-1].formations)
-    proved = Outcome.FOUND not in outcomes[:1]
-    return SearchResult(tuple(armies), 0, proved, Outcome.FOUND not in outcomes)
+        last = _solve_in(program, points, gap, deadline - time.monotonic())
+        if last in (Outcome.PROVED, Outcome.FOUND):
+            armies.append(_solution(program))
+    complete = last in (Outcome.PROVED, Outcome.IMPOSSIBLE)
+    return SearchResult(tuple(armies), 0, outcome is Outcome.PROVED, complete)
+
+
+def _solve_in(program: Program, points: int, gap: float, seconds: float) -> Outcome | None:
+    """None if time ran out before anything was found."""
+    try:
+        return _solve_near(program, points, gap, max(seconds, 0.1))
+    except TimeoutError:
+        return None
+
+
+def _solve_near(program: Program, points: int, gap: float, seconds: float) -> Outcome:
+    problem = program.problem.copy()
+    problem += program.points <= points
+    problem.setObjective(-program.score)
+    # With presolve, a large faction takes ten times as long to find a good list.
+    return solve(problem, seconds=seconds, gap=gap, presolve="off", **_UNAIDED)
 
 
 def cheapest_list(program: Program, seconds: float) -> list[Formation] | None:

@@ -164,11 +164,9 @@ class _Search:
                 return
             moved = (("out", change.removed), ("in", change.added))
             names = {(way, pick.unit.name) for way, pick in moved if pick}
-            if (
-                seen.isdisjoint(names)
-                and self._valuer.has_time(1)
-                and self._is_wanted(change, constraints)
-            ):
+            if not self._valuer.has_time(1):
+                return
+            if seen.isdisjoint(names) and self._is_wanted(change, constraints):
                 library = self._as_library(change.squads)
                 if self._old_faults.issuperset(self._faults(library)):
                     seen |= names

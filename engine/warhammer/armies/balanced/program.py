@@ -1,7 +1,6 @@
 """The integer program with what a balanced army needs.
 
-If no list meets every need, each may go unmet at a price, so that a small or one-sided library
-still gets a list.
+Each need may go unmet at a price, so that a small or one-sided library still gets a list.
 """
 
 from collections.abc import Iterator, Sequence
@@ -24,21 +23,13 @@ class BalancedProgram(Program):
         *answers, holders = [
             Sum(zip(self.fielded.values(), supplies, strict=True)) for supplies in needs
         ]
-        self._lacking = [
+        self.lacking = [
             self._excess(*(1 - each for each in answers)),
             self._excess(1 - holders),
             *self._missing_regulars(),
         ]
-        for each in self._lacking:
-            each.upBound = 0
-        self.score -= rules.points * pulp.lpSum(self._lacking)
+        self.score -= rules.points * pulp.lpSum(self.lacking)
         self.score -= worth.REPEAT_COST * pulp.lpSum(self._repeats())
-
-    def relax(self) -> bool:
-        strict = self._lacking[0].upBound == 0
-        for each in self._lacking:
-            each.upBound = None
-        return strict
 
     def _missing_regulars(self) -> Iterator[pulp.LpVariable]:
         """As many as the rules and the library allow, so that this need can be met."""
