@@ -56,7 +56,7 @@ def contents(library: Library) -> list[str]:
         gear = (item if count == 1 else f"{count}x {item}" for item, count in totals.items())
         about = ["Warlord" if entry.warlord else "", loadout.enhancement, *gear]
         lines.append(f"{name}: {', '.join(filter(None, about))}")
-    return [table([("Unit", "Points"), *rows]), section("Wargear", bullets(lines))]
+    return [table([("Unit", "Listed"), *rows]), section("Wargear", bullets(lines))]
 
 
 def leader_menus(library: Library, name: str, *, own_command: bool) -> list[Menu]:

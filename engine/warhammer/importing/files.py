@@ -10,7 +10,8 @@ from engine.common import files
 from engine.warhammer.importing import battlescribe
 from engine.warhammer.importing.battlescribe import Node, flag, items
 from engine.warhammer.importing.catalogues import read_catalogue
-from engine.warhammer.importing.lists import outline
+from engine.warhammer.importing.lists import lines
+from engine.warhammer.importing.lists.outline import read_outline
 from engine.warhammer.importing.lists.rosters import roster_as_list
 from engine.warhammer.importing.lists.written import WrittenList
 from engine.warhammer.importing.manual import read_manual
@@ -88,10 +89,10 @@ def open_file(data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None
     try:
         return Opened(_checked(read_army_table(parts[0])), None)
     except InputError:
-        text = files.decode(parts[0][: 8 * outline.MAX_LENGTH])
-        if not outline.has_prices(text):
+        text = files.decode(parts[0][: 8 * lines.MAX_LENGTH])
+        if not lines.has_prices(text):
             raise
-    return Opened(None, outline.read_outline(text))
+    return Opened(None, read_outline(text))
 
 
 def _read_documents(

@@ -17,9 +17,10 @@ from engine.warhammer.importing.lists.written import Line
 from engine.warhammer.units.library import Enhancement, Unit
 from engine.warhammer.units.wargear.tree import OptionTree
 
-COUNTED = re.compile(r"([0-9]{1,3}) ?[x×]? (.+)")
+COUNTED = re.compile(r"([0-9]{1,3}) ?[xX×]? (.+)")
 JOINS = re.compile(r"(, and |, | and | & | \+ )(?![^()]*\))", re.IGNORECASE)
-_EACH = re.compile(r"([0-9]{1,3}) with (.+)")
+_WITH = re.compile(r" with ", re.IGNORECASE)
+_EACH = re.compile(r"([0-9]{1,3}) with (.+)", re.IGNORECASE)
 _LABEL = re.compile(
     r"(enhancements?|optimisations?|e|wargear|weapons?|models?) ?:(.*)", re.IGNORECASE
 )
@@ -116,7 +117,7 @@ class Contents:
         name, colon, carried = text.partition(":")
         if colon or key_of(text) in self._kinds:
             return name, carried.strip()
-        cuts = [(text[: at.start()], text[at.end() :]) for at in re.finditer(" with ", text)]
+        cuts = [(text[: at.start()], text[at.end() :]) for at in _WITH.finditer(text)]
         named = [cut for cut in cuts if key_of(cut[0]) in self._kinds]
         return named[-1] if named else cuts[0] if cuts else (text, "")
 
@@ -224,5 +225,5 @@ class Contents:
 def _are_totals(carried: str, models: int) -> bool:
     """BattleScribe writes `9x Warden: 9x Rifle, 9x Knife`, where others mean each model's."""
     pieces: Sequence[str] = carried.split(", ")
-    counts = [re.match(r"([0-9]{1,3})x ", piece) for piece in pieces]
+    counts = [re.match(r"([0-9]{1,3})[xX] ", piece) for piece in pieces]
     return models > 1 and all(count and int(count[1]) % models == 0 for count in counts)

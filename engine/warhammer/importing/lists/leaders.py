@@ -49,13 +49,20 @@ def leaders_of(library: Library) -> list[Leader]:
 
 
 def attach(library: Library, leader: str, unit: str) -> tuple[Library, Leader]:
-    """The list with `leader` attached to `unit`, or on its own if that is `nobody`."""
+    """The list with `leader` attached to `unit`, or on its own if that is `nobody`.
+
+    Once no other leader is left to place, the list counts as saying who leads whom.
+    """
     if library.muster is None:
-        raise InputError("That library holds no army list. Import the list again.")
+        raise InputError(
+            f"That {library.source} holds no army list, so I cannot attach its leaders. "
+            "Import a list, or name both in the question, as in “Wardens + Marshal”."
+        )
     names = entry_names(library)
     places = NameIndex({name: place for place, name in enumerate(names)}, "unit")
     place = places.find(leader)
-    able = next((each for each in leaders_of(library) if each.name == names[place]), None)
+    leaders = leaders_of(library)
+    able = next((each for each in leaders if each.name == names[place]), None)
     if able is None:
         raise InputError(f"{names[place]} can join no unit of that list.")
     host = None if fold(unit) in (NOBODY, "none") else places.find(unit)
@@ -64,7 +71,8 @@ def attach(library: Library, leader: str, unit: str) -> tuple[Library, Leader]:
         raise InputError(f"{able.name} cannot join {names[host]}, only {choices}.")
     entries = list(library.muster.entries)
     entries[place] = replace(entries[place], attached_to=host)
-    muster = replace(library.muster, entries=tuple(entries))
+    settled = library.muster.states_attachments or all(e.leads for e in leaders if e != able)
+    muster = replace(library.muster, entries=tuple(entries), states_attachments=settled)
     leads = None if host is None else names[host]
     return replace(library, muster=muster, roster=muster.squads()), replace(able, leads=leads)
 

@@ -11,12 +11,14 @@ from engine.warhammer.importing import assembly
 from engine.warhammer.importing.factions import FACTION_NAMES
 from engine.warhammer.importing.lists.fitting import Fitted, fit
 from engine.warhammer.importing.lists.matching import Findings, key_of, near_name, untagged
-from engine.warhammer.importing.lists.outline import read_outline
-from engine.warhammer.importing.lists.written import WrittenList, WrittenUnit
+from engine.warhammer.importing.lists.outline import MAX_UNITS, TOO_MANY_UNITS, read_outline
+from engine.warhammer.importing.lists.written import Line, WrittenList, WrittenUnit
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.units.library import VERSION, Detachment, Library, ListEntry, Muster, Unit
 
 _MOST_COPIES = 6
+_PRICE_DRIFT = 0.2  # how far an old list's price may be from today's
+_WITH = re.compile(r",? (?:with |w/ ?)", re.IGNORECASE)
 _SIDES = r"chaos|imperium|xenos|faction keyword|faction|battle size|strike force|force de frappe"
 _FILLER = re.compile(rf"\b({_SIDES}|incursion|onslaught|detache?ments?( choice)?|and|et|[0-9]+)\b")
 
@@ -45,16 +47,18 @@ def read_list(
     chosen = _detachments(written, catalogue, findings)
     ordered = sorted(catalogue.detachments, key=lambda each: each in chosen)  # the last one wins
     enhancements = [each for detachment in ordered for each in detachment.enhancements]
-    finder = UnitFinder(catalogue, allies)
+    finder = _UnitFinder(catalogue, allies)
     copies, unmatched = [], []
-    for entry in written.units:
-        unit = finder.find(entry.name, findings)
+    for stated in written.units:
+        entry, unit = finder.identify(stated, findings)
         if unit and unit.options:
             for each in _one_by_one(entry, unit):
                 fitted = fit(each, unit, unit.options, enhancements, findings)
                 copies.append(_Copy(each, replace(unit, loadouts=(fitted.loadout,)), fitted))
         else:
             unmatched.append(entry)
+        if len(copies) > MAX_UNITS:
+            raise InputError(TOO_MANY_UNITS)
     if len(copies) <= len(unmatched):
         names = series((quoted(entry.name) for entry in unmatched), most=3)
         raise InputError(
@@ -81,13 +85,13 @@ def read_list(
         _library(catalogue, allies, units, muster),
         _own_name(written.title, catalogue),
         tuple({Skipped(entry.name, reason): None for entry in unmatched}),
-        notes=tuple(_notes(written, units, catalogue)),
+        notes=tuple(_notes(written, muster, units, catalogue)),
         near=tuple(findings.near.items()),
         unread=tuple(dict.fromkeys(findings.unread)),
     )
 
 
-class UnitFinder:
+class _UnitFinder:
     def __init__(self, catalogue: Library, allies: Sequence[Library] = ()) -> None:
         self._own = {unit.name: unit for unit in catalogue.units}
         # An ally's own detachments are not this army's.
@@ -95,7 +99,17 @@ class UnitFinder:
         self._by_key = {key_of(unit.name): unit for unit in (*borrowed, *catalogue.units)}
         self._faction = re.compile(re.escape(catalogue.faction or "?"), re.IGNORECASE)
 
-    def find(self, name: str, findings: Findings) -> Unit | None:
+    def identify(self, entry: WrittenUnit, findings: Findings) -> tuple[WrittenUnit, Unit | None]:
+        """Its datasheet. What follows a `with` that is no part of that name is its wargear."""
+        if unit := self._find(entry.name, findings):
+            return entry, unit
+        for cut in reversed(list(_WITH.finditer(entry.name))):
+            name, carried = entry.name[: cut.start()], entry.name[cut.end() :]
+            if unit := self._find(name, findings):
+                return replace(entry, name=name, lines=[Line(carried), *entry.lines]), unit
+        return entry, None
+
+    def _find(self, name: str, findings: Findings) -> Unit | None:
         if unit := self._by_key.get(key_of(name)):
             return unit
         short = self._faction.sub("", name)
@@ -106,12 +120,26 @@ class UnitFinder:
 
 
 def _one_by_one(entry: WrittenUnit, unit: Unit) -> list[WrittenUnit]:
-    """`2x Siege Tank` is two units, where each is a single model. They share its price."""
-    count = entry.models or 1
-    if not 1 < count <= _MOST_COPIES or any(each.size > 1 for each in unit.loadouts):
-        return [entry]
-    shares = ((entry.points + copy) // count for copy in range(count))
-    return [replace(entry, models=1, points=share) for share in shares]
+    """The units that one line stands for. Its price is theirs in all, or else each one's.
+
+    `2x5 Wardens` and `2x Siege Tank` are two units. So is `2x Wardens`, if it is priced as two.
+    """
+    copies, models = entry.copies, entry.models
+    if copies == 1 and models and 1 < models <= _MOST_COPIES:
+        sizes = [each.size for each in unit.loadouts]
+        priced_so = _price_gap(entry.points / models, unit, None) <= _PRICE_DRIFT
+        if max(sizes) == 1 or (models < min(sizes) and priced_so):
+            copies, models = models, None
+    if _price_gap(entry.points, unit, models) < _price_gap(entry.points / copies, unit, models):
+        return [replace(entry, models=models)] * copies
+    shares = ((entry.points + copy) // copies for copy in range(copies))
+    return [replace(entry, models=models, points=share) for share in shares]
+
+
+def _price_gap(points: float, unit: Unit, models: int | None) -> float:
+    """How far it is from the nearest of the unit's prices, as a share of that."""
+    sized = [each for each in unit.loadouts if each.size == models] or unit.loadouts
+    return min(abs(points / (each.price(1) or 1) - 1) for each in sized)
 
 
 def _detachments(written: WrittenList, catalogue: Library, findings: Findings) -> list[Detachment]:
@@ -200,8 +228,11 @@ def _library(
     )
 
 
-def _notes(written: WrittenList, units: Sequence[Unit], catalogue: Library) -> Iterator[str]:
-    total = sum(unit.points for unit in written.units)
+def _notes(
+    written: WrittenList, muster: Muster, units: Sequence[Unit], catalogue: Library
+) -> Iterator[str]:
+    total = sum(entry.stated_points or 0 for entry in muster.entries)
+    total += sum(points or 0 for _, points in muster.unmatched)
     if written.points is not None and written.points != total:
         yield f"The list states {written.points:,} points, but its own prices come to {total:,}."
     if written.edition and catalogue.edition and written.edition != catalogue.edition:

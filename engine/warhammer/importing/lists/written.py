@@ -49,6 +49,7 @@ class WrittenUnit:
     group: int | None = None  # the attached unit that it is part of
     bodyguard: bool = False
     leads: str = ""
+    copies: int = 1
 
 
 @dataclass(slots=True)

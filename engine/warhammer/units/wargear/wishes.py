@@ -27,8 +27,9 @@ from engine.warhammer.units.wargear.program import Goal, nearest_legal
 from engine.warhammer.units.wargear.tree import Counts, OptionTree, total
 
 _ALL = 1_000
-_WORDS = {"no": 0, "a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "all": _ALL}
-READER = ListReader(and_words=("and", "&", "with"), amounts=_WORDS)
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = {word: n for n, word in enumerate(_NUMBERS)} | {"a": 1, "an": 1, "all": _ALL, "max": _ALL}
+READER = ListReader(and_words=("and", "&", "with"), amounts=_WORDS, extras=r"\beach\b")
 _MOST_WISHES = 20
 _MUST, _MAY = 1_000, 1  # what it costs to miss a wish by one, and to take one fewer than all
 
@@ -38,6 +39,7 @@ class _Wish:
     name: str
     count: int | None
     plural: bool
+    each: bool = False  # whether the count is for every model
 
 
 def wargear_names(library: Library, unit: Unit) -> list[str]:
@@ -137,15 +139,26 @@ def _read(text: str, unit: Unit, library: Library, tree: OptionTree | None) -> l
         name = everything.exact(item.name)
         if not name and not offered.matches(item.name):
             raise _unknown(item.name, offered, library, unit)
-        name = name or offered.find_name(item.name)
+        name = name or _plainest(offered.matches(item.name)) or offered.find_name(item.name)
         count = None if item.count is None else item.whole_count()
         if name in enhancements and not (tree and name in tree.gear) and count not in (None, 1):
             raise InputError(f"An enhancement is taken once, not as {quoted(item.text)}.")
         if name in wishes:
+            if item.extras or wishes[name].each:
+                raise InputError(f"Give {name} once, since one of its counts is for each model.")
             count = (wishes[name].count or 1) + (count or 1)
         plural = count == _ALL or fold(item.name).endswith("s")
-        wishes[name] = _Wish(name, None if count == _ALL else count, plural)
+        wishes[name] = _Wish(name, None if count == _ALL else count, plural, bool(item.extras))
     return list(wishes.values())
+
+
+def _plainest(names: Sequence[str]) -> str | None:
+    """`Launcher`, of that and `Launcher & Rifle`, which is the choice that brings it."""
+    bundles = [name for name in names if re.search(r" (and|&) ", name)]
+    alone = [name for name in names if name not in bundles]
+    if len(alone) == 1 and all(fold(alone[0]) in fold(bundle) for bundle in bundles):
+        return alone[0]
+    return None
 
 
 def no_options(unit: Unit, library: Library) -> str:
@@ -175,6 +188,7 @@ def _equipped(
     legal = next((n for n in range(models, largest + 1) if nearest_legal(tree, n, ())), None)
     if legal is None:
         raise InputError(f"The catalogue allows {unit.name} no wargear at that size.")
+    wishes = [replace(w, count=_in_all(w, models)) for w in wishes]
     counts = _granted(tree, legal, wishes)
     if missed := list(_missed(tree, counts, wishes)):
         raise _refusal(tree, unit, legal, wishes, missed)
@@ -191,6 +205,12 @@ def _equipped(
     sized = counted(models, "model") if largest > tree.usual(None).models or legal != models else ""
     label = label_of([sized, *(amount(count, name) for name, count in have.items())])
     return replace(whole, label=label, models=left)
+
+
+def _in_all(wish: _Wish, models: int) -> int | None:
+    if not wish.each:
+        return wish.count
+    return models * (1 if wish.count is None else wish.count)
 
 
 def _granted(tree: OptionTree, models: int, wishes: Sequence[_Wish]) -> Counts:

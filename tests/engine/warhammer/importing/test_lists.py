@@ -156,6 +156,14 @@ Siege Tank [170 points]
 }
 
 
+LAYOUTS |= {
+    "app, in capitals": APP.upper(),
+    "wtc, in capitals": LAYOUTS["wtc"].upper(),
+    "wtc, on one line": LAYOUTS["wtc"].partition("\nCreated")[0].replace("\n", " "),
+    "app, hanging, no indents": "\n".join(map(str.strip, LAYOUTS["app, hanging"].splitlines())),
+}
+
+
 def army(library):
     """All that a list says, whatever its layout."""
     units = [
@@ -275,7 +283,10 @@ def test_leaders_come_from_the_list_or_are_chosen_and_survive_writing():
     assert ("Wardens (5 models)", "Marshal") in led.roster
     again = read_list(write_list(led), VIGIL).library
     assert (sorted(again.roster), again.muster.states_attachments) == (sorted(led.roster), True)
-    assert attach(led, "Marshal", "nobody")[0] == library
+    alone = attach(led, "Marshal", "nobody")[0]
+    assert (alone.roster, alone.muster.states_attachments) == (library.roster, True)
+    two = read_list(f"{APP}Marshal (70 pts)", VIGIL).library
+    assert not attach(two, "Marshal #1", "Wardens #1")[0].muster.states_attachments
     with pytest.raises(InputError, match="cannot join Siege Tank"):
         attach(library, "Marshal", "tank")
     leading = read_list(APP.replace("• Warlord", "• Leading: Wardens"), VIGIL).library
@@ -350,7 +361,9 @@ def test_the_faction_and_edition_are_found(header, faction, edition):
         ("Wardens (90 pts)\n" * 101, "more than 100 units"),
         ("Wardens (90 pts)\n• " + "Rifle, " * 200, "over 1,000 characters"),
         ("Boyz (80 pts)\nNobz (90 pts)\nMarshal (70 pts)", "lacks most of that list's units"),
-        ("Marshal (70pts): Maul Wardens (90pts)", "lost its line breaks"),
+        ("Marshal (70pts): Maul Wardens (90pts)", "all on one line"),
+        (" ".join(APP.split()), "all on one line"),
+        ("6x Siege Tank (900 pts)\n" * 17, "more than 100 units"),
     ],
     ids=lambda value: value[:20],
 )
@@ -372,3 +385,41 @@ def test_a_list_typed_by_hand_or_with_a_header_in_another_language():
     assert not any(remarks(read))
     foreign = read_list(APP.replace("Incursion", "Einfall").replace("Points)", "Punkte)", 1), VIGIL)
     assert army(foreign.library) == army(read_list(APP, VIGIL).library)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Marshal (70 pts)\n- 5 Wardens (90 pts)\n- 5 Wardens (90 pts)",
+        "Mine (250 pts)\nUNITS\n1. Marshal (70 pts)\n2. Wardens [5] 90pts.\n3) Wardens - 90 pts",
+        "Marshal (70 pts), Wardens (90 pts); 5 Wardens (90 pts)",
+        "Marshal (70 pts)\n2x5 Wardens (180 pts)\nTotal: 250",
+        "Marshal (70 pts)\n2x 5 Wardens (90 pts each)\nTotal: 250",
+        "Marshal (70 pts)\n2x Wardens (180 pts)",
+        "Marshal - 70 pts 5 Wardens - 90 points, Wardens 90pts",
+        "Marshal (70 pts)\nBATTLELINE\nWardens (90 pts)\nWardens (90 pts)",
+        "Mine (250 pts)\nMarshal (70 pts)\nWardens (90 pts)\nWardens (90 pts)\nTotal: 250",
+    ],
+)
+def test_units_typed_by_hand_are_all_found(text):
+    read = read_list(text, VIGIL)
+    found = [(p.unit.name, p.loadout.size, e.stated_points) for e, p in read.library.listed()]
+    assert found == [("Marshal", 1, 70), ("Wardens", 5, 90), ("Wardens", 5, 90)]
+    assert not any(remarks(read))
+
+
+@pytest.mark.parametrize("joint", ["with", "w/"])
+def test_wargear_may_come_before_the_price(joint):
+    text = f"Warlord: Marshal - 70 pts\n10 Wardens {joint} 2 beam guns - 170 pts"
+    read = read_list(open_file(text.encode()).written, VIGIL)
+    marshal, wardens = army(read.library)[0]
+    assert (marshal[5].warlord, wardens[1], wardens[2]["Beam gun"]) == (True, 10, 2)
+    assert not any(remarks(read))
+
+
+def test_a_stray_line_is_named_whole_and_changes_nothing():
+    lines, stray = APP.splitlines(), "Ann — Today at 18:02"
+    for place in range(len(lines) + 1):
+        read = read_list("\n".join([*lines[:place], stray, *lines[place:]]), VIGIL)
+        assert army(read.library) == army(read_list(APP, VIGIL).library), place
+        assert [line[-len(stray) :] for line in read.unread] == [stray], place
