@@ -92,7 +92,7 @@ def within_limits(units):
         ("/scavenge mass", {"file": _villages(10_000, 9000), "within": "8h"}),
         ("/scavenge day", {"troops": "999999 spear, 54321 axe, 7777 lc", "visits": visits}),
         ("/40k attack", {"weapons": profiles, "target": "120x T4 Sv3+ W2"}),
-        ("/40k attack", {"weapons": "20x A2 BS3+ S4 AP-1 D1", "target": groups, "trials": 10**6}),
+        ("/40k attack", {"weapons": "20x A1 BS3+ S4 AP-1 D1", "target": groups, "trials": 10**6}),
         ("/40k compare", {"units": " | ".join(units[:12]), "targets": " | ".join(units[12:24])}),
         ("/40k army", {"points": 2000, "library": "Faction 7"}),
         ("/40k army", {"points": 100_000, "file": _units(500), "alternatives": 10}),
