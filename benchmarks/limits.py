@@ -17,7 +17,7 @@ from discord import AppCommandOptionType
 from benchmarks import extremes, watched
 from benchmarks.measure import duration, percentile, report
 from benchmarks.released import ROOT
-from bot.client import WarCouncil, find_cogs
+from bot.client import WarCouncil
 from bot.config import Config
 from bot.console.syntax import find_command, read_options
 from tests.standin.discord import stand_in
@@ -78,8 +78,7 @@ class Player:
 async def _examples():
     """For each command, the names and options of its example's lines."""
     bot = WarCouncil(Config())
-    for cog in find_cogs():
-        await bot.add_cog(cog())
+    await bot.load_cogs()
 
     def read(line):
         command, rest = find_command(line, bot.slash_commands)

@@ -64,7 +64,7 @@ if __name__ == "__main__":
     from bot.cli import main
     from bot.workers import launching
 
-    launching.context(warm=True)
+    launching.context(launching.PRELOAD)
     with Path("watched").open("w", buffering=1) as opened:
         _watch_loop(opened)
         _watch_answers(opened)

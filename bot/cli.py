@@ -6,12 +6,14 @@ Every worker imports this module afresh, so what is large is imported only once 
 import argparse
 import asyncio
 import gc
+import importlib
 import os
 import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.packages import all_packages, first_packages
 from bot.workers import launching
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = _parser().parse_args(argv)
     if args.action in ("ask", "console"):
-        launching.context(warm=False)
+        _prepare_terminal(args)
     from bot.errors import StartError
 
     try:
@@ -55,16 +57,21 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def _serve(config: "Config", _: argparse.Namespace) -> int:
-    launching.context(warm=True)
+    launching.context(launching.PRELOAD)
     from bot.serve import serve
 
     asyncio.run(serve(config))
     return 0
 
 
-def _terminal(config: "Config", args: argparse.Namespace) -> int:
-    launching.context(warm=False)
+def _prepare_terminal(args: argparse.Namespace) -> None:
+    """Have the fork server start on what the first answer needs."""
     gc.set_threshold(_RARE_COLLECTIONS)
+    launching.context(*first_packages(getattr(args, "commands", None)))
+
+
+def _terminal(config: "Config", args: argparse.Namespace) -> int:
+    _prepare_terminal(args)
     from bot.console.terminal import run_terminal
     from bot.errors import StartError
 
@@ -94,10 +101,10 @@ def _backup(config: "Config", args: argparse.Namespace) -> int:
 
 
 def _migrate(config: "Config", args: argparse.Namespace) -> int:
-    from bot.client import find_cogs
     from bot.storage.merging import merge_files
 
-    list(find_cogs())
+    for package in all_packages():
+        importlib.import_module(package)
     for line in asyncio.run(merge_files(args.files, into=config.database)):
         print(line)
     return 0

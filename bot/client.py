@@ -4,8 +4,7 @@ import hashlib
 import importlib
 import json
 import logging
-import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AsyncExitStack
 from http import HTTPStatus
 from typing import Any
@@ -25,6 +24,7 @@ from bot.interactions.presses import press
 from bot.interactions.responding import respond
 from bot.interactions.services import Services
 from bot.interactions.states import States
+from bot.packages import all_packages
 from bot.reply import Reply
 from bot.storage.database import Database, DatabaseError
 from bot.workers.pool import Pool
@@ -82,15 +82,21 @@ class WarCouncil(Services):
         self.command_ids = {}
         self.tree.add_command(app_commands.ContextMenu(name=MENU_NAME, callback=ask_about))
 
-    async def equip(self, stack: AsyncExitStack) -> None:
+    async def equip(self, stack: AsyncExitStack, packages: Iterable[str] | None = None) -> None:
         """Get ready to answer. Unwinding `stack` stops the workers and closes the database."""
         self.database = await Database.open(self.config.database)
         stack.push_async_callback(self.database.close)
         self.states = States(self.database)
         stack.push_async_callback(self.pool.stop)
-        for cog in find_cogs():
-            await self.add_cog(cog())
+        await self.load_cogs(packages)
         await self.pool.start()
+
+    async def load_cogs(self, packages: Iterable[str] | None = None) -> None:
+        """Add the cogs of these packages, or of all, that are not yet added."""
+        for package in packages or all_packages():
+            for cog in _cogs(package):
+                if not self.get_cog(cog.__cog_name__):
+                    await self.add_cog(cog())
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _PRESSES:
@@ -144,15 +150,11 @@ class WarCouncil(Services):
         return f"{link}&integration_type=1"
 
 
-def find_cogs() -> Iterator[type[commands.Cog]]:
+def _cogs(package: str) -> Iterator[type[commands.Cog]]:
     """Every cog class that a module or package in `cogs` defines or exports."""
-    package = importlib.import_module("cogs")
-    for found in pkgutil.iter_modules(package.__path__):
-        if not found.name.startswith("_"):
-            module = importlib.import_module(f"cogs.{found.name}")
-            for value in vars(module).values():
-                if isinstance(value, commands.CogMeta) and _is_within(value, module.__name__):
-                    yield value  # type: ignore[misc]
+    for value in vars(importlib.import_module(package)).values():
+        if isinstance(value, commands.CogMeta) and _is_within(value, package):
+            yield value  # type: ignore[misc]
 
 
 def _is_within(cls: type, package: str) -> bool:

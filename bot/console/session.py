@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -136,6 +136,10 @@ class Session:
     def commands(self) -> dict[str, Command]:
         return self.bot.slash_commands
 
+    async def load_the_rest(self) -> None:
+        await self.bot.load_cogs()
+        await self.bot.sync()
+
     def seat(
         self,
         *,
@@ -171,10 +175,15 @@ class Session:
 
 
 @asynccontextmanager
-async def open_session(config: Config, *, warm: bool = True) -> AsyncIterator[Session]:
-    bot = WarCouncil(config.model_copy(update={"shard_count": 1, "shard_ids": None}), warm=warm)
+async def open_session(
+    config: Config, *, first: Sequence[str] | None = None
+) -> AsyncIterator[Session]:
+    """With `first`, a quick start: only those packages of cogs, until `Session.load_the_rest`."""
+    bot = WarCouncil(
+        config.model_copy(update={"shard_count": 1, "shard_ids": None}), warm=first is None
+    )
     async with AsyncExitStack() as stack:
-        await bot.equip(stack)
+        await bot.equip(stack, first)
         patience = config.deadline_seconds + 300  # downloads come on top of the deadline
         env = simcord.Env(bot, check_errors=False, settle_timeout=patience)
         real_clock = time.monotonic

@@ -12,9 +12,9 @@ from bot.console.answers import Answer
 from bot.console.session import Seat, open_session
 from bot.console.syntax import read_file
 from bot.errors import StartError
+from bot.packages import FIRST_EXAMPLE, first_packages
 from engine import InputError
 
-_FIRST_EXAMPLE = "odds"
 _REMEMBERED = 10
 _WELCOME = "Type a command; Tab completes, /help lists them and Ctrl-D leaves."
 
@@ -23,13 +23,18 @@ async def run_terminal(
     config: Config, commands: Sequence[str] | None, out: Path, server: int, *, admin: bool
 ) -> int:
     """Answer `commands`, or with none whatever is typed or piped. 1 if one of them was refused."""
-    async with open_session(config, warm=False) as session:
+    async with open_session(config, first=first_packages(commands)) as session:
         terminal = _Terminal(
             session.seat(server=server, admin=admin), out, details=commands is not None
         )
         if commands is not None:
-            return await terminal.answer_all(commands, echo=len(commands) > 1)
-        await terminal.answer_all([session.commands[_FIRST_EXAMPLE].extras["example"]], echo=True)
+            first, *rest = commands
+            refused = await terminal.answer_all([first], echo=bool(rest))
+            if rest:
+                await session.load_the_rest()
+            return await terminal.answer_all(rest, echo=True) or refused
+        await terminal.answer_all([session.commands[FIRST_EXAMPLE].extras["example"]], echo=True)
+        await session.load_the_rest()
         if not sys.stdin.isatty():
             return await terminal.answer_all(filter(str.strip, sys.stdin), echo=True)
         from bot.console.prompt import typed_lines  # slow to import, so after the first answer

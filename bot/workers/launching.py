@@ -7,17 +7,19 @@ from multiprocessing.context import BaseContext
 
 START_METHOD = "spawn" if sys.platform == "win32" else "forkserver"
 PRELOAD = "bot.workers.preload"
-_COGS_ONLY = "bot.workers.preload_cogs"
 
 
-def context(*, warm: bool) -> BaseContext:
-    """What starts workers. The first call also starts the fork server, and does not wait for it."""
+def context(*preload: str) -> BaseContext:
+    """What starts workers. The first call starts the fork server, and does not wait for it.
+
+    That imports `preload` while the bot goes on with its own imports.
+    """
     # Workers import from where we do, and not from whatever folder the bot was started in.
     os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if START_METHOD == "forkserver":
         from multiprocessing import forkserver
 
-        forkserver.set_forkserver_preload(["bot.workers.worker", PRELOAD if warm else _COGS_ONLY])
+        forkserver.set_forkserver_preload(["bot.workers.worker", *preload])
         forkserver.ensure_running()
     return multiprocessing.get_context(START_METHOD)

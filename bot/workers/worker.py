@@ -39,7 +39,7 @@ class Worker:
     async def start(self) -> None:
         """Wait until the process, or the one that replaces it, is ready for a job."""
         if self._pool is None:
-            context = launching.context(warm=self._warm)
+            context = launching.context(launching.PRELOAD) if self._warm else launching.context()
             self._pool = ProcessPool(1, 0, _prepare, (self._niceness, self._warm), context)
         pool = self._pool
         await asyncio.to_thread(lambda: pool.schedule(os.getpid).result())

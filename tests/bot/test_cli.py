@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import cogs
+from bot.packages import all_packages, first_packages
 from tests.standin.process import ROOT
 
 
@@ -32,3 +34,11 @@ def test_a_host_moves_from_sqlite_to_postgres(tmp_path, postgres):
     assert "records: 1," in warcouncil(tmp_path, "migrate", "warcouncil.db", **moved).stdout
     assert "58.33%" in warcouncil(tmp_path, "ask", "/odds dice:$hit", **moved).stdout
     assert "pg_dump" in warcouncil(tmp_path, "backup", **moved).stderr
+
+
+async def test_each_home_has_the_whole_of_its_command(session):
+    for root, home in cogs.HOMES.items():
+        under_it = [c for name, c in session.commands.items() if name.split()[0] == root]
+        assert {type(c.binding).__module__.split(".")[1] for c in under_it} == {home}
+    assert first_packages([" /ODDS dice:d6", "/ck3 rank"]) == ["cogs.dice"]
+    assert first_packages(["/help"]) == first_packages([""]) == all_packages()
