@@ -284,7 +284,8 @@ def _fire_pool(
     after = np.zeros(rows.shape)
     after[:, space.size :] = rows[:, space.size :]
     for case, columns in _cases(profile, keeps, space, edition, rows).items():
-        part = np.zeros(rows.shape)
-        part[:, columns] = rows[:, columns]
-        after += _Firing(pool, space, case, meanwhile).fire(part, tallied=tallied)
+        these = np.flatnonzero(rows[:, columns].any(axis=1))
+        part = np.zeros((len(these), space.width))
+        part[:, columns] = rows[these[:, None], columns]
+        after[these] += _Firing(pool, space, case, meanwhile).fire(part, tallied=tallied)
     return after

@@ -9,7 +9,7 @@ from engine.common.formatting import quoted
 from engine.warhammer.combat.attacks import Weapons, in_phase, unused_in
 from engine.warhammer.combat.exact import held, mean_losses, mean_wounds
 from engine.warhammer.combat.outcome import Unused
-from engine.warhammer.combat.plan import MAX_WORK, AttackPlan, make_plan
+from engine.warhammer.combat.plan import MAX_SECONDS, MAX_WORK, AttackPlan, make_plan
 from engine.warhammer.notation.abilities import parse_modifiers
 from engine.warhammer.notation.targets import PRESETS, parse_target
 from engine.warhammer.notation.weapons import parse_weapons
@@ -88,7 +88,8 @@ def compare(
     plans = [cell[0] for row in table for cell in row if cell]
     if sum(plan.attacks for plan in plans) > MAX_ATTACKS:
         raise InputError(f"That is over {MAX_ATTACKS:,} attacks in all. Compare fewer at once.")
-    if sum(plan.work for plan in plans) > MAX_WORK:
+    seconds = sum(plan.seconds() for plan in plans if plan.one_use)
+    if sum(plan.work for plan in plans) > MAX_WORK or seconds > MAX_SECONDS:
         raise InputError("That is too much to work out. Compare fewer at once.")
     means, unused = [], []
     for unit, row in zip(units, table, strict=True):

@@ -8,6 +8,7 @@ from engine import InputError
 from engine.warhammer.combat.editions import Edition, edition_numbered
 from engine.warhammer.combat.rolls import AttackProfile, MortalWounds, Pool, Shots, Spares
 from engine.warhammer.combat.sequence import AimedWeapon, aim
+from engine.warhammer.combat.states import MOST_DENSE
 from engine.warhammer.modifiers.row import Step
 from engine.warhammer.profiles import Modifiers, Phase, Rule, Target, Weapon
 
@@ -16,13 +17,22 @@ MAX_PROFILES = 60
 MAX_STATES = 1500  # ways in which the target can be hurt
 MAX_MORTAL_WOUNDS = 200
 MAX_WORK = 4e9  # several seconds; see `AttackPlan.work`
+MAX_SECONDS = 4.0  # see `AttackPlan.seconds`
 STEPS: tuple[Step, ...] = ("hit", "wound", "damage")
 
 _SURELY_QUICK = 40  # states
 _MOST_LAYERS = 2  # one-use rules may multiply the most states by this much
 _WOUNDING_SHARE = 0.7  # of attacks, at the likely most
 _SPREAD = 10  # dice above that share, for small pools
-_CELL = 150  # the sums that one cell of a transform costs
+_TRANSFORM_CELL = 150  # the sums that one cell of a transform costs
+
+# Seconds on one ordinary core, fitted to generated attacks and right to a factor of about two.
+_AIMING = 2e-4  # one weapon, with the unit's rules settled for it
+_FIRING = 2e-4  # one pool, apart from its dice
+_DENSE_DIE, _SPARSE_DIE = 2e-6, 1.5e-5  # one product of rows and a matrix, apart from its cells
+_CELL = 3e-9  # one state of one row in that product
+_DENSE_CELL = 5e-11  # one multiplication in a product of two full matrices
+_CELLS_PER_PRODUCT = 10  # weighing rows by a table of counts is this much cheaper for each cell
 
 
 @dataclass(slots=True)
@@ -86,12 +96,28 @@ class AttackPlan:
                     work += states * one_die * dice * (3 if profile.has_mortals else 1)
                 waiting += profile.has_mortals
             if profile.rolls[0].counts_critical_hits and states:
-                work += parts * _cells(pool) * (_CELL + states) * (states if waiting > 1 else 1)
+                work += (
+                    parts
+                    * _cells(pool)
+                    * (_TRANSFORM_CELL + states)
+                    * (states if waiting > 1 else 1)
+                )
         return work
 
     @property
     def has_choice_of_reroll(self) -> bool:
         return any(len(rule.row.rerolls_one) > 1 for rule in self.one_use)
+
+    def seconds(self, rows: int = 1, states: int | None = None) -> float:
+        """About how long it takes to work out from so many `rows`, each of so many `states`."""
+        states = self.states if states is None else states
+        total, waiting = _AIMING * len(self.aimed), 0
+        for pool in self.pools:
+            tabulated = waiting > 1 or bool(waiting and self.one_use)  # see `allocation.fire`
+            starts = rows * _dice(pool) if waiting else rows
+            total += _seconds(pool, self.edition, None if tabulated else starts, states)
+            waiting += self.edition.mortals_wait_for_the_unit and pool.profile.has_mortals
+        return total * (1 + len(STEPS) / rows if self.has_choice_of_reroll else 1)  # each is tried
 
     def alone(self, aimed: AimedWeapon) -> "AttackPlan":
         """One of the weapons, with the target to itself."""
@@ -114,6 +140,33 @@ def _holding(pool: Pool, step: Step) -> Pool:
     }
     held = Spares(**(spare._asdict() | early))
     return Pool(pool.profile._replace(spare=held), pool.shots)
+
+
+def _dice(pool: Pool) -> float:
+    """About the most wounds that the pool is likely enough to make."""
+    most = pool.attacks * (1 + pool.profile.rolls[0].sustained.most)
+    return min(most, _SPREAD + most * _WOUNDING_SHARE)
+
+
+def _seconds(pool: Pool, edition: Edition, rows: float | None, states: int) -> float:
+    """For one pool, from so many rows or, if None, tabulated from every state."""
+    profile, rolls, dice = pool.profile, pool.profile.rolls[0], _dice(pool)
+    # It is fired for each case that it may face, and each way of spending rules before its saves.
+    spares = len({*profile.spare.hit, *profile.spare.wound, *profile.spare.sixes})
+    firings = len(set(profile.rolls)) * (2 if profile.precision else 1) * 3**spares
+    cells = (states / 2**spares if rows is None else rows) * states
+    die = (_DENSE_DIE if states <= MOST_DENSE else _SPARSE_DIE) + cells * _CELL
+    saves = len({strike.save for strike in profile.ordinary}) if edition.pools_saves else 1
+    higher_bands = (saves - 1) * dice * (4 * _DENSE_DIE + cells * _CELL * dice / 2)
+    # A row waits for each number of critical wounds and hits, and mortal wounds then move it.
+    waiting = dice ** (rolls.counts_critical_wounds + rolls.counts_critical_hits)
+    waiting = min(waiting, _cells(pool) / dice) if dice else 1
+    mortals = profile.mortals_per_critical_wound.most + profile.mortals_per_critical_hit.most
+    criticals = waiting * cells * _CELL * (dice / _CELLS_PER_PRODUCT + mortals)
+    if rows is None and profile.has_mortals:  # and it meets the table of the later pools
+        criticals += waiting * cells * states * _DENSE_CELL
+    runs = 1 + rolls.counts_critical_wounds + mortals
+    return firings * (_FIRING + runs * dice * die + higher_bands + criticals)
 
 
 def _most_damage(pool: Pool) -> int:
@@ -185,7 +238,11 @@ def _check_limits(plan: AttackPlan) -> None:
             f"A target may have {MAX_STATES:,} wounds at most. With Precision, that is the "
             "bodyguard's wounds times the characters'."
         )
-    if states > MAX_STATES * _MOST_LAYERS or states >> len(plan.one_use) > MAX_STATES:
+    if plan.one_use and (
+        states > MAX_STATES * _MOST_LAYERS
+        or states >> len(plan.one_use) > MAX_STATES
+        or plan.seconds() > MAX_SECONDS
+    ):
         remedy = "a smaller target" if plan.target.wounds else "give the target its W"
         raise InputError(
             f"That is too much to work out with rules that are used once. Use fewer, or {remedy}."

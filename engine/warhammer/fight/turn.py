@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 from engine.warhammer.combat.attacks import hazard_rolls, plan_attack, unused_in
-from engine.warhammer.combat.budget import Budget, seconds_for
+from engine.warhammer.combat.budget import Budget
 from engine.warhammer.combat.editions import Edition
 from engine.warhammer.combat.exact import POSSIBLE, held
 from engine.warhammer.combat.outcome import Unused
@@ -148,7 +148,7 @@ class Turn:
             return None
         rolls = hazard_rolls(plan, weapons)
         combining = _COMBINING * plan.states * (1 + rolls)
-        self._budget.spend(_ENGAGING + seconds_for(plan) + combining)
+        self._budget.spend(_ENGAGING + plan.seconds() + combining)
         abilities = {each for weapon in weapons for each in weapon.abilities}
         abilities.update(each for group in target.groups for each in group.abilities)
         if (kind := (side, engagement.phase, frozenset(abilities))) not in self.attacks:

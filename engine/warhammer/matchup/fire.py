@@ -17,7 +17,7 @@ import numpy as np
 
 from engine import InputError
 from engine.common.numbers import check_range
-from engine.warhammer.combat.budget import Budget, seconds_for
+from engine.warhammer.combat.budget import Budget
 from engine.warhammer.combat.chances import Chances
 from engine.warhammer.combat.exact import held
 from engine.warhammer.combat.outcome import Unused
@@ -223,7 +223,7 @@ def _models(pairings: dict[tuple[Squad, Squad], Pairing], budget: Budget) -> dic
             )
         spaces[target] = shared_space(plans[0].target, plans)
         size = spaces[target].size
-        budget.spend(sum(seconds_for(plan, size, size << len(plan.one_use)) for plan in plans))
+        budget.spend(sum(plan.seconds(size, size << len(plan.one_use)) for plan in plans))
     models = {}
     for target, attacks in by_target.items():
         space, lineup = spaces[target], next(iter(attacks.values())).lineup

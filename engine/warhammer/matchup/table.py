@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from engine.common.errors import locate_errors
 from engine.common.formatting import series
 from engine.warhammer.combat.attacks import plan_attack, unused_in
-from engine.warhammer.combat.budget import Budget, seconds_for
+from engine.warhammer.combat.budget import Budget
 from engine.warhammer.combat.exact import after_attack, final_chances, held
 from engine.warhammer.combat.outcome import Unused
 from engine.warhammer.combat.plan import AttackPlan
@@ -170,7 +170,7 @@ def pair_up(
                 setting.edition,
                 setting.phase,
             )
-        budget.spend(seconds_for(plan) if plan else 0)
+        budget.spend(plan.seconds() if plan else 0)
         assert engagement.lineup is not None  # the target is a squad
         pairings[attacker, target] = Pairing(engagement, engagement.lineup, plan)
     return pairings
