@@ -14,6 +14,7 @@ from discord import app_commands
 
 from bot import cli, client
 from bot.config import Config
+from bot.packages import all_packages
 
 PACKAGES = ["ancients", "ck3", "dice", "scavenging", "warhammer", "warhammer.armies"]
 OFFERED_TO_A_GAME = {
@@ -82,7 +83,7 @@ def _arguments(name, function):
 
 
 def _commands():
-    for cog in client._cogs():
+    for cog in (cog for package in all_packages() for cog in client._cogs(package)):
         instance = cog()
         group = instance.app_command
         for command in group.walk_commands() if group else instance.walk_app_commands():
