@@ -93,7 +93,7 @@ def _records(data: bytes) -> list[_Written]:
     except ValidationError as error:
         raise InputError(f"{_NOT_OURS}: {_first_fault(error)}.") from error
     if not isinstance(records, list) or not all(isinstance(each, _Written) for each in records):
-        raise InputError(f"{_NOT_OURS}: each of its records needs a kind, a name and a value.")
+        raise InputError(f"{_NOT_OURS}: a record needs a kind, a name and a value, and no more.")
     return records
 
 
