@@ -140,7 +140,7 @@ def _ignored_flags(target: Side, action: Action, from_horse: bool) -> list[str]:
     unit = target.unit
     reasons = {
         "support": target.supported and unit.kind != "elephant",
-        "full strength": target.fierce,
+        "full strength": target.fierce and (unit.steady_under_fire or action not in _FIRE),
         f"the {target.terrain.split()[-1]}": _fortified(target, action),
         "against horses": unit.ignores_horse_flags * from_horse,
     }

@@ -23,6 +23,7 @@ class Unit:
     range: int = 0
     swords: bool = True  # whether the swords that it rolls hit
     fierce: bool = False  # at full strength it rolls one more die, and ignores a flag
+    steady_under_fire: bool = False  # it ignores that flag from ranged fire too
     cavalry: bool = False  # it may go one hex further after a momentum advance
     forest_fighter: bool = False  # it may battle after moving into a forest
     emplaced: bool = False  # it never battles after moving or advances, and evades out of play

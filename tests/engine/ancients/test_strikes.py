@@ -90,7 +90,7 @@ def test_dice(roller, target, action, card, dice):
         (MI, Side("LBCH"), "attack", {"swords": 1, "ignore_swords": 1, "ignore_flags": 1}),
         (Side("LB"), Side("warriors", supported=True), "fire", {"ignore_flags": 2}),
         (Side("LB"), Side("warriors", blocks=3), "fire", {}),
-        (Side("LB"), Side("LBCH"), "fire", {"ignore_flags": 1}),
+        (Side("LB"), Side("LBCH"), "fire", {}),
         (Side("LB"), Side("HI", terrain="hill camp"), "fire", {"ignore_flags": 1}),
         (
             MI,
