@@ -6,6 +6,7 @@ async def test_odds(member):
     assert answer.first_line == "58.33% to roll 7 or more on 2d6 (morale)."
     assert "Average 7, standard deviation 2.42" in answer.text
     assert re.search(r"12 +2.78% +2.78%", answer.details)
+    assert "Labels are not counted" in answer.footer
     assert not answer.files
 
     assert "write 10d6cs>=5" in (await member.ask("/odds dice:10d6>=5")).text

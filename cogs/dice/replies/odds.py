@@ -34,6 +34,7 @@ def odds_reply(first: Odds) -> Reply:
     attacks = any(name == "critical" for odds in each for name, _ in odds.events)
     footer = facts(
         "Exact, not sampled",
+        "Labels are not counted" if any(map(_is_labelled, each)) else "",
         _NATURAL if attacks else "",
         _CUT if any(odds.open_ended for odds in each) else "",
     )
@@ -43,6 +44,10 @@ def odds_reply(first: Odds) -> Reply:
 def title(notation: str, label: str) -> str:
     name = shorten(notation, _NAME)
     return f"{name} ({shorten(label, 100)})" if label else name
+
+
+def _is_labelled(odds: Odds) -> bool:
+    return any(roll.label for roll in _rolled(odds))
 
 
 def _answer(odds: Odds) -> str:

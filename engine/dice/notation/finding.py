@@ -33,7 +33,7 @@ def find_rolls(message: str) -> tuple[str, float] | None:
             around = _MARKED.sub(" ", sentence)
         elif start := _START.search(sentence):
             around, rest = sentence[: start.start()], sentence[start.start() :]
-            found = [_without_chatter(rest.strip())]
+            found = [_without_chatter(" ".join(rest.split()))]
         else:
             continue
         length += sum(map(len, found))
@@ -56,6 +56,7 @@ def _without_chatter(roll: str) -> str:
         while len(words) > 1 and label and words[-1].strip(",:") == label.pop().strip(",:"):
             words.pop()
         shorter = " ".join(words).rstrip(",:")
-        if [(str(it), it.notes) for it in parse(shorter)] == [(str(it), it.notes) for it in whole]:
+        same = list(map(str, parse(shorter))) == list(map(str, whole))
+        if same and not labels.may_change_a_roll(roll.removeprefix(shorter)):
             return shorter
     return roll

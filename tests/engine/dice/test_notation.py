@@ -226,12 +226,43 @@ def test_the_other_reading_is_spelled_out(typed, spelling):
         "floor(8d6/2)",
         "8d6 Fireball",
         "d20 # adv",
+        "d20+5 stealth check",
+        "1d8+3 slashing +2d6 fire",
+        "d20 2nd attack",
         "4d6k3",
         "d20+7 AC 15 hit 2d6+4",
     ],
 )
 def test_a_plain_roll_needs_no_note(typed):
     assert one(typed).notes == ()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("fortune", "Hero Point", "MAP", "EA", "wild card", "Willpower", "push the limit", "rr"),
+        *(
+            "vs Good",
+            "Twin-linked",
+            "fours and up",
+            "con ventaja",
+            "优势",
+            "imploding",
+            "dorp lowset",
+        ),
+        *("Best friend", "Double attack", "Double Slice", "Keep watch"),
+    ],
+)
+def test_a_label_that_could_be_any_games_rule_is_named(words):
+    request = one(f"4d6 {words}")
+    assert str(request) == "4d6"
+    assert request.notes == (f"“{words}” is only a label, so it is not counted.",)
+
+
+@pytest.mark.parametrize("words", ["Half damage", "Reroll Sixes", "Halved", "Double the dice"])
+def test_a_capital_does_not_make_a_rule_a_name(words):
+    with pytest.raises(InputError, match="I can't count"):
+        parse(f"4d6 {words}")
 
 
 def test_the_deepest_roll_is_worked_out():
@@ -293,6 +324,8 @@ def test_a_word_with_a_meaning_is_counted_named_or_refused(parts, word, place):
     [
         ("2d6+3", "2d6+3"),
         ("hey can I roll 2d6+3 for damage, then? thanks", "2d6+3"),
+        ("what are the odds of 2d6+3 lol", "2d6+3"),
+        ("I roll d20+9 with fortune", "d20+9 with fortune"),
         ("so d20+5 with bless", "d20+5 with bless"),
         ("Can I make d20+5 DC 15 with advantage? Thanks", "d20+5 DC 15 with advantage"),
         ("He swings for [[2d6+3]] and then `1d4` more", "2d6+3; 1d4"),
