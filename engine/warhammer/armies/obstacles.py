@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from engine.common.formatting import series
 from engine.warhammer.armies.constraints import Constraints, copies, stock_of
-from engine.warhammer.armies.rules import Rules
+from engine.warhammer.armies.rules import Rules, names_of
 from engine.warhammer.units.library import Pick
 
 
 def obstacles(picks: Sequence[Pick], rules: Rules, constraints: Constraints) -> Iterator[str]:
     """The causes that show without solving. `picks` are the loadouts that could be fielded."""
     yield from _impossible_includes(picks, rules, constraints)
+    yield from _over_the_caps(rules, constraints)
     if not picks:
         yield "No unit is left to choose from."
     on_hand = {pick.unit.name: (pick.unit, constraints.most_of_unit(pick, rules)) for pick in picks}
@@ -26,6 +27,18 @@ def obstacles(picks: Sequence[Pick], rules: Rules, constraints: Constraints) -> 
             yield f"{an(rules.name).capitalize()} takes {most} {role} at most, not {wanted}."
     if rules.matched and not any(rules.may_be_warlord(unit) for unit, _ in on_hand.values()):
         yield f"{an(rules.name).capitalize()} needs a Character as Warlord, and you have none."
+
+
+def _over_the_caps(rules: Rules, constraints: Constraints) -> Iterator[str]:
+    for limit in rules.limits:
+        under = [each for each in constraints.include if each.picks[0].unit.name in limit.units]
+        wanted = sum(copies(each) for each in under)
+        if limit.measure == "points":
+            wanted = sum(copies(m) * min(p.loadout.price(1) for p in m.picks) for m in under)
+        caps = [limit.at(rules.points, names_of(option)) for option in rules.options]
+        if all(cap is not None and wanted > cap for cap in caps):
+            asked = f"You include {wanted:,} {limit.measure} of {limit.name}"
+            yield f"{asked}, and may have {caps[0]:,}."
 
 
 def an(name: str) -> str:

@@ -90,7 +90,7 @@ def improve_list(
     """The best changes to the list in `army`, from `catalogue`. Units in `include` are kept."""
     check = check_list(army, points)
     if not all(entry.wargear_checked for entry, _ in army.listed()) or not army.muster:
-        raise InputError("Import that list again, now that its faction is here to read it against.")
+        raise InputError("Import that list again, with its faction's library as the catalogue.")
     if catalogue.source != "catalogue" or catalogue.outdated:
         raise InputError(
             "I improve a list from its whole faction. Import that, or import it again."

@@ -117,6 +117,7 @@ def test_a_roster_gives_each_loadout_as_often_as_it_owns_it():
         ({"include": "Sellswords", "detachment": "Shrine"}, "cannot be taken in Shrine"),
         ({"include": "Honour Guard", "exclude": "Marshal"}, "needs its own Marshal"),
         ({"include": "Spirit, Sellswords"}, "catalogue has limits"),
+        ({"include": "3 Sellswords"}, "540 points of Hirelings, and may have 500"),
         ({"owned": "only Idol, Tank"}, "needs a Character as Warlord"),
         ({"against": "T4 Sv3+"}, "W"),
     ],
