@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from engine.warhammer.importing.battlescribe import Node, figure, flag, items, name_of
-from engine.warhammer.importing.index import BudgetExceededError, CatalogueIndex
+from engine.warhammer.importing.index import BudgetExceededError, CatalogueIndex, Guarded
 
 POINTS = "51b2-306e-1021-d207"
 ARMY_SCOPES = ("force", "roster")
@@ -121,10 +121,15 @@ class Entry:
             _asks_of_copies(guard) for changes in prices for each in changes for guard in each
         )
 
+    def error_rules(self) -> Iterator[tuple[str, Guarded]]:
+        """What the catalogue may say is wrong with choosing this, each with its modifier."""
+        for node in self.nodes:
+            for guarded in self.index.modifiers(node).get("error", ()):
+                yield guarded[-1].get("value", "").replace("{this}", self.name), guarded
+
     def errors(self) -> list[str]:
-        """What the catalogue says is wrong with choosing this, as things stand."""
-        messages = (modifier.get("value", "") for modifier, _ in self.active("error", self.nodes))
-        return [message.replace("{this}", self.name) for message in messages]
+        """Those that apply as things stand."""
+        return [message for message, guarded in self.error_rules() if self.times(guarded)]
 
     def bound(self, constraint: Node) -> float:
         """A constraint's value as things stand. A negative maximum is none."""
@@ -180,12 +185,15 @@ class Entry:
         """The modifiers of `field` that apply here, each with how many times it does."""
         for node in nodes:
             for guarded in self.index.modifiers(node).get(field, ()):
-                if all(all(self._verdicts(guard)) for guard in guarded):
-                    repeats = [
-                        self._repeats(r) for guard in guarded for r in items(guard, "repeats")
-                    ]
-                    if times := sum(repeats) if repeats else 1:
-                        yield guarded[-1], times if guarded[-1].get("type") != "set" else 1
+                if times := self.times(guarded):
+                    yield guarded[-1], times if guarded[-1].get("type") != "set" else 1
+
+    def times(self, guarded: Guarded) -> int:
+        """How many times a modifier applies here."""
+        if not all(all(self._verdicts(guard)) for guard in guarded):
+            return 0
+        repeats = [self._repeats(each) for guard in guarded for each in items(guard, "repeats")]
+        return sum(repeats) if repeats else 1
 
     def scope(self, name: str) -> "Entry | None":
         if name == "self":

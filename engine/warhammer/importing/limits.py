@@ -7,6 +7,7 @@ from functools import partial
 
 from engine.warhammer.importing.battlescribe import Node
 from engine.warhammer.importing.entries import ARMY_SCOPES, Entry
+from engine.warhammer.importing.index import Guarded
 from engine.warhammer.importing.scenarios import (
     Counted,
     Scenario,
@@ -48,7 +49,8 @@ class UnitLimits:
         self.entries = list(self._walk(unit))
         for entry in self.entries:
             self._read_unit_wide(entry)
-            self._read_errors(entry)
+            for message, guarded in entry.error_rules():
+                self._read_error(entry, message, guarded)
 
     def stored(self, places: Mapping[Entry, int]) -> tuple[Limit, ...]:
         """The limits that can bind, in terms of each entry's place."""
@@ -146,22 +148,21 @@ class UnitLimits:
             return []
         return answers if self._exact() else []
 
-    def _read_errors(self, entry: Entry) -> None:
-        if not any("error" in entry.index.modifiers(node) for node in entry.nodes):
-            return
+    def _read_error(self, entry: Entry, message: str, guarded: Guarded) -> None:
+        """Each is explored alone, since together their scenarios would multiply."""
         try:
-            answers = self._scenarios.explore(entry.errors)
+            answers = self._scenarios.explore(partial(entry.times, guarded))
         except TooManyScenariosError:
-            self.unchecked[f"The limits on {entry.name}"] = None
+            self.unchecked[message] = None
             return
-        exact = self._exact()
-        for scenario, messages in answers:
-            for message in messages if scenario else ():  # the others are about the army
-                if exact:  # nothing at all must come to 1, which is never so
-                    when = {**_chosen(entry), **scenario}
-                    self._found.append(_Found(frozenset(), 1, math.inf, when, message))
-                else:
-                    self.unchecked[message] = None
+        for scenario, applies in answers:
+            if not (scenario and applies):  # with no scenario, it is about the army
+                continue
+            if self._exact():  # nothing at all must come to 1, which is never so
+                when = {**_chosen(entry), **scenario}
+                self._found.append(_Found(frozenset(), 1, math.inf, when, message))
+            else:
+                self.unchecked[message] = None
 
     def _exact(self) -> bool:
         return all(map(self._single, self._scenarios.scopes))

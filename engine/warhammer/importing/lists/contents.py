@@ -24,6 +24,7 @@ _EACH = re.compile(r"([0-9]{1,3}) with (.+)", re.IGNORECASE)
 _LABEL = re.compile(
     r"(enhancements?|optimisations?|e|wargear|weapons?|models?) ?:(.*)", re.IGNORECASE
 )
+_RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])")  # some exports lose a comma: `RifleKnife`
 _WARLORD = ("warlord", "seigneurdeguerre")
 _LONGEST_RUN = 6  # of pieces that are one name
 
@@ -191,6 +192,8 @@ class Contents:
             pass  # New Recruit adds whose the item is, and what an enhancement is applied to
         elif inner := re.fullmatch(r"[^():]{1,200}(?: \((.+)\)|: (.+))", untagged(name)):
             self._items(inner[1] or inner[2], times, model)
+        elif (pair := _RUN_TOGETHER.split(name))[1:] and all(map(self._known, pair)):
+            self._items(", ".join(pair), count * times, model)
         else:
             self._nearly(name, count * times, model)
 

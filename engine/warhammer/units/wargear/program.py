@@ -131,6 +131,10 @@ class _Program:
                     return
             else:
                 ways.append((options, fewest, most))
+        if len(ways) == 1:
+            [(options, fewest, most)] = ways
+            self.require(dict.fromkeys(options, 1), fewest, math.inf if most is None else most)
+            return
         switches = []
         for options, fewest, most in ways:
             terms = dict.fromkeys(options, 1)

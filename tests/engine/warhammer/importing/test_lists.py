@@ -158,6 +158,7 @@ Siege Tank [170 points]
 
 LAYOUTS |= {
     "app, in capitals": APP.upper(),
+    "wtc, names run together": LAYOUTS["wtc"].replace("Beam gun, Knife", "Beam gunKnife"),
     "wtc, in capitals": LAYOUTS["wtc"].upper(),
     "wtc, on one line": LAYOUTS["wtc"].partition("\nCreated")[0].replace("\n", " "),
     "app, hanging, no indents": "\n".join(map(str.strip, LAYOUTS["app, hanging"].splitlines())),

@@ -77,6 +77,8 @@ def test_a_wish_is_granted_exactly_if_it_is_legal_and_else_refused(size, flamers
         (None, "a maul with tower shield", "5 models, Maul, Tower shield"),
         (10, "BEAM x2", "10 models, 2x Beam gun"),
         (2, "flamer", "2 models, Flamer"),
+        (10, "max flamer", "10 models, 2x Flamer"),
+        (7, "a rifle each", "7 models, 7x Rifle"),
     ],
 )
 def test_the_label_says_how_it_was_read(size, text, label):
@@ -91,6 +93,7 @@ def test_the_label_says_how_it_was_read(size, text, label):
         ("Wardens", 10, "maul, 2 flamers, beam gun", "2x Flamer and Beam gun together"),
         ("Wardens", 5, "lance cannon", "cannot take “lance cannon”. It may take"),
         ("Wardens", 5, "flamre", "Did you mean “Flamer”"),
+        ("Wardens", 10, "a flamer each", "cannot take 10x Flamer"),
         ("Wardens", 11, "flamer", "1 to 10 models"),
         ("Wardens", 5, "ember blade", "cannot take Ember Blade. It is for Marshal"),
         ("Marshal", None, "2 ember blades", "taken once"),
