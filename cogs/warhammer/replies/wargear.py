@@ -70,26 +70,7 @@ def _quantity(ranking: WargearRanking) -> str:
 
 def _details(ranking: WargearRanking, *, complete: bool) -> list[str]:
     numbered = list(enumerate(ranking.loadouts, 1))
-    tables = [
-        table(
-            [
-                ["#", *(shorten(name, 5) for name in ranking.targets[first : first + _ACROSS])],
-                *(
-                    [
-                        n,
-                        *(
-                            figure(v, 1)
-                            for v in e.figures(per_points=ranking.per_points)[
-                                first : first + _ACROSS
-                            ]
-                        ),
-                    ]
-                    for n, e in numbered
-                ),
-            ]
-        )
-        for first in range(0, len(ranking.targets), _ACROSS)
-    ]
+    tables = (_figures(ranking, first) for first in range(0, len(ranking.targets), _ACROSS))
     return [
         section(
             "Loadouts, by their mean share of the best against each target",
@@ -105,6 +86,16 @@ def _details(ranking: WargearRanking, *, complete: bool) -> list[str]:
             "may be a little better."
         ),
     ]
+
+
+def _figures(ranking: WargearRanking, first: int) -> str:
+    """Every loadout against as many targets, from the `first`, as fit a phone."""
+    shown = slice(first, first + _ACROSS)
+    rows = [["#", *(shorten(name, 5) for name in ranking.targets[shown])]]
+    for number, loadout in enumerate(ranking.loadouts, 1):
+        means = loadout.figures(per_points=ranking.per_points)[shown]
+        rows.append([str(number), *(figure(mean, 1) for mean in means)])
+    return table(rows)
 
 
 def _buttons(ranking: WargearRanking, typed: str) -> list[Change]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.units.library import MAX_NAME, MAX_PRICES, Loadout, Unit, weapon_name
 
 

@@ -17,7 +17,7 @@ from xml.parsers import expat
 from engine import InputError
 from engine.common import files
 from engine.common.folding import clean_name
-from engine.common.names import quoted
+from engine.common.formatting import quoted
 from engine.warhammer.units.library import MAX_PROSE
 
 Node = dict[str, Any]
@@ -180,13 +180,12 @@ def _reshaped(node: Node) -> Node:
 
 
 def _xml(text: str) -> Node:
-    builder = _Builder()
     parser = expat.ParserCreate("utf-8")
+    builder = _Builder(parser)
     parser.buffer_text = True
     parser.StartDoctypeDeclHandler = _refuse_doctype  # and with it, every entity
     parser.StartElementHandler = builder.start
     parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
     try:
         parser.Parse(text.encode(errors="replace"), True)
     except expat.ExpatError as error:
@@ -201,11 +200,12 @@ def _refuse_doctype(*_: object) -> None:
 class _Builder:
     """Builds the tree as the parser reads. Nodes and lists of nodes alternate down the stack."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser: expat.XMLParserType) -> None:
+        self._parser = parser
         self.document: Node = {}
         self._stack: list[Any] = []
         self._count = 0
-        self._text: tuple[Node, str] | None = None  # where the open element's text goes
+        self._in_text = False
 
     def start(self, tag: str, attributes: Node) -> None:
         stack = self._stack
@@ -222,20 +222,24 @@ class _Builder:
         elif type(stack[-1]) is list:
             stack[-1].append(opened)
             if tag.endswith("characteristic"):
-                self._text = attributes, "$text"
+                self._keep_text(attributes, "$text")
         else:
             opened, key = [], tag.rpartition(":")[2]
             if key in _LISTS:
                 stack[-1][key] = opened
             elif key == "description":
-                self._text = stack[-1], key
+                self._keep_text(stack[-1], key)
         stack.append(opened)
 
-    def data(self, text: str) -> None:
-        if self._text:
-            node, key = self._text
+    def _keep_text(self, node: Node, key: str) -> None:
+        """Only now is the parser asked for text, since most is the space between elements."""
+
+        def add(text: str) -> None:
             node[key] = (node.get(key, "") + text)[: MAX_PROSE + 1]
 
+        self._parser.CharacterDataHandler, self._in_text = add, True
+
     def end(self, _tag: str) -> None:
-        self._text = None
+        if self._in_text:
+            self._parser.CharacterDataHandler, self._in_text = None, False
         self._stack.pop()

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from engine import InputError
-from engine.common.names import fold
-from engine.common.words import counted
+from engine.common.folding import fold
+from engine.common.formatting import counted
 from engine.warhammer.importing import (
     battlescribe,
     datasheets,

@@ -11,7 +11,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 
 from engine import InputError
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.importing.battlescribe import Block, Selection
 from engine.warhammer.profiles import Phase, Rule
 from engine.warhammer.units.library import (

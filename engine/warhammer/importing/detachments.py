@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.importing import battlescribe, printing, prose
 from engine.warhammer.importing.entries import ARMY_SCOPES, Entry
 from engine.warhammer.importing.manual import Manual

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.importing import battlescribe
 
 _LONGEST_LIST = 20_000

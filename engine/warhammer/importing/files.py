@@ -71,6 +71,8 @@ def open_file(data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None
     """As `read_library`, for a file that may also be an army list."""
     files.check_size(len(data))
     data = files.gunzip(data)
+    if not data.strip():
+        raise InputError("That file is empty.")
     parts = [data]
     if files.is_zip(data):
         members = files.unzip(data, _DOCUMENTS + _MANUALS + _TABLES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.importing import datasheets
 from engine.warhammer.importing.battlescribe import SHARED_RULE, Block, Selection
 from engine.warhammer.units.library import MAX_PROSE, Prose, ProseKind

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from engine.common.names import fold
+from engine.common.folding import fold
 from engine.warhammer.importing import printing
 from engine.warhammer.importing.battlescribe import Node, items
 from engine.warhammer.importing.detachments import extras, mentioned, own_ids

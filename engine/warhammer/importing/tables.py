@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from engine import InputError
 from engine.common import numbers
-from engine.common.errors import blaming
-from engine.common.folding import clean_name
-from engine.common.names import fold, quoted
+from engine.common.errors import locate_errors
+from engine.common.folding import clean_name, fold
+from engine.common.formatting import quoted
 from engine.common.tables import Row, read_table
 from engine.warhammer.importing.report import Import, Skipped
 from engine.warhammer.notation.targets import parse_target, write_target
@@ -98,7 +98,7 @@ def _unit(rows: Sequence[Row], notes: list[str]) -> Unit:
     keywords = (
         clean_name(word) for row in rows for word in re.split("[,;/]", _text(row, "keywords"))
     )
-    with blaming(f"Row {rows[-1].line}"):
+    with locate_errors(f"Row {rows[-1].line}"):
         if len(set(map(fold, roles))) > 1:
             raise InputError(f"{quoted(name)} has two roles, {' and '.join(sorted(roles)[:2])}.")
         if len(limits) > 1:
@@ -125,7 +125,7 @@ def _loadout(row: Row, notes: list[str]) -> Loadout:
     defence = row.read("defence", parse_target) if _text(row, "defence") else None
     prices = row.read("points", _prices)
     score, damage = (row.decimal(each) if _text(row, each) else None for each in _MEASURES[:2])
-    with blaming(f"Row {row.line}"):
+    with locate_errors(f"Row {row.line}"):
         return Loadout(
             prices,
             weapons="; ".join(map(write_weapon, weapons)),
@@ -164,7 +164,7 @@ def _attached(unit: Unit, rows: Sequence[Row], register: Register) -> Unit:
     for column, attaches_as in _ATTACHMENTS.items():
         for row in rows:
             if _text(row, column):
-                with blaming(f"Row {row.line}"):
+                with locate_errors(f"Row {row.line}"):
                     names = buffs.recipients(register, unit, row.text(column), aura=False)
                 support = unit.has("Support")
                 return replace(
@@ -176,7 +176,7 @@ def _attached(unit: Unit, rows: Sequence[Row], register: Register) -> Unit:
 def _buffs(unit: Unit, row: Row, register: Register) -> Iterator[Buff]:
     """The row's buff, which goes to those in `aura`, or else to the unit that it joins."""
     modifiers, aura = _text(row, "buff"), _text(row, "aura")
-    with blaming(f"Row {row.line}"):
+    with locate_errors(f"Row {row.line}"):
         if not modifiers:
             if aura:
                 raise InputError("An aura needs its modifiers, in a column called buff.")

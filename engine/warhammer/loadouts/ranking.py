@@ -14,9 +14,7 @@ from engine.warhammer.units.account import Account, account_of
 from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.library import PHASES, Loadout, Pick, Wargear
 from engine.warhammer.units.squads import Squad
-from engine.warhammer.units.wargear import (
-    with_enhancement,
-)
+from engine.warhammer.units.wargear import with_enhancement
 from engine.warhammer.units.wargear.variety import differences
 from engine.warhammer.units.wargear.wishes import no_options
 

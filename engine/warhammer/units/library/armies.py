@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine import InputError
-from engine.common.names import quoted
+from engine.common.formatting import quoted
 from engine.common.numbers import check_range
 from engine.warhammer.units.library.checks import (
     MAX_POINTS,

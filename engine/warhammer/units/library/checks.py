@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from engine import InputError
-from engine.common.names import fold, quoted
+from engine.common.folding import fold
+from engine.common.formatting import quoted
 
 MAX_LOADOUTS = 5_000
 MAX_POINTS = 100_000

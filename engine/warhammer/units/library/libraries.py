@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine import InputError
-from engine.common.names import fold, quoted
+from engine.common.folding import fold
+from engine.common.formatting import quoted
 from engine.common.numbers import check_range
 from engine.warhammer.units.library.armies import (
     ArmyLimit,
