@@ -54,6 +54,9 @@ async def _summary(what, exchanges):
     replies = [await e.reply() if e.done.is_set() else None for e in exchanges]
     heard = [e.acknowledged for e in exchanges if e.acknowledged is not None]
     answered = [e.answered for e, r in zip(exchanges, replies, strict=True) if r and not r.refused]
+    if len(answered) < 2:
+        report(what, f"{len(heard)} of {len(exchanges)} acknowledged", f"{len(answered)} answered")
+        return
     report(
         what,
         f"{len(heard)} of {len(exchanges)} acknowledged, the slowest in {duration(max(heard))}",

@@ -15,9 +15,10 @@ from engine import InputError
 
 FORMAT = 2
 MAX_UNPACKED_BYTES = 32 * 2**20
-# A list, an object or an item costs memory however short it is. A server at its quota has about
-# half as many of them as this, and a whole faction a tenth of what one value may have.
-MAX_CONTAINERS, MAX_ITEMS, MAX_IN_ONE_VALUE = 1_500_000, 4_000_000, 900_000
+# A list, an object or an item costs memory however short it is, and more if it is a fault. These
+# are well above what a server at its quota, and the largest library, can have.
+MAX_CONTAINERS, MAX_ITEMS = 1_500_000, 4_000_000
+MAX_CONTAINERS_IN_VALUE, MAX_ITEMS_IN_VALUE = 220_000, 700_000
 
 _NOT_OURS = "That is not a file from /server export"
 _GZIP = b"\x1f\x8b"
@@ -108,7 +109,8 @@ def _collapse_record(found: dict[str, Any]) -> object:
 
 def _checked(kind: Kind[Any], record: _Written) -> Record:
     damaged = f"The {_title(kind, record)} in that file is damaged"
-    if sum(map(record.value.count, "[{,")) > MAX_IN_ONE_VALUE:
+    containers, items = sum(map(record.value.count, "[{")), record.value.count(",")
+    if containers > MAX_CONTAINERS_IN_VALUE or items > MAX_ITEMS_IN_VALUE:
         raise InputError(f"{damaged}: it has more parts than any {kind.noun} does.")
     if any("\ud800" <= character <= "\udfff" for character in record.name):
         raise InputError(f"A {kind.noun} in that file has half a character in its name.")
