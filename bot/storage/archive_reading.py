@@ -18,7 +18,7 @@ MAX_UNPACKED_BYTES = 32 * 2**20
 # A list, an object or an item costs memory however short it is, and more if it is a fault. These
 # are well above what a server at its quota, and the largest library, can have.
 MAX_CONTAINERS, MAX_ITEMS = 1_500_000, 4_000_000
-MAX_CONTAINERS_IN_VALUE, MAX_ITEMS_IN_VALUE = 220_000, 700_000
+MAX_CONTAINERS_IN_VALUE, MAX_ITEMS_IN_VALUE = 220_000, 600_000
 
 _NOT_OURS = "That is not a file from /server export"
 _GZIP = b"\x1f\x8b"
