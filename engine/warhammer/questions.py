@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from engine import InputError
+from engine.common.formatting import series
 from engine.warhammer.combat.attacks import simulate
 from engine.warhammer.combat.comparison import MAX_COMPARED, Comparison, Contender, Measure, compare
 from engine.warhammer.combat.outcome import Outcome, Unused
@@ -16,7 +17,7 @@ from engine.warhammer.notation.weapons import weapon_label
 from engine.warhammer.profiles import Phase, Target, Weapon
 from engine.warhammer.units.account import Account, account_of
 from engine.warhammer.units.arming import phases_armed
-from engine.warhammer.units.engagement import Engagement, engage
+from engine.warhammer.units.engagement import Engagement, as_target, engage
 from engine.warhammer.units.references import has_stats
 from engine.warhammer.units.resolving import Armoury, edition_of
 from engine.warhammer.units.squads import Squad
@@ -127,6 +128,7 @@ def answer_attack(
         raise InputError("A seed is for rolling dice, so give trials too.")
     defender, parts = context.armoury.target(target), context.armoury.attackers(weapons)
     setting = context.settle(_squads(parts), _squads([defender]))
+    setting = _noting_phase(setting, parts, [defender])
     engagement = setting.engage(parts, defender)
     for volley in engagement.volleys:
         if not any(volley.by_member.values()):
@@ -165,6 +167,7 @@ def answer_compare(
         raise InputError("Give the units or weapons to compare, with | between them.")
     attackers = [squad for rival in rivals for squad in _squads(rival.parts)]
     setting = context.settle(attackers, _squads(defenders))
+    setting = _noting_phase(setting, [part for each in rivals for part in each.parts], defenders)
     rows = [[setting.engage(rival.parts, each) for each in defenders] for rival in rivals]
     comparison = _compared(rivals, rows, setting, measure, per_points)
     entrants = tuple(
@@ -227,6 +230,27 @@ def _compared(
 def _contender(rival: _Rival, row: Sequence[Engagement]) -> Contender:
     chosen = {cell.target: cell.weapons for cell in row}
     return Contender(rival.name, chosen.__getitem__, rival.points)
+
+
+def _noting_phase(
+    setting: Setting, parts: Sequence[Squad | Weapon], defenders: Sequence[Squad | Target]
+) -> Setting:
+    """Say so where a weapon of no stated phase meets a unit that defends differently in each."""
+    if setting.phase or not any(isinstance(p, Weapon) and p.phase is None for p in parts):
+        return setting
+    differing = [
+        squad.name
+        for squad in _squads(defenders)
+        for group in as_target(squad, abilities=setting.abilities).groups
+        if any(each.phase or each.rule.row.phase for each in group.abilities)
+    ]
+    if not differing:
+        return setting
+    note = (
+        f"I took this for shooting. The defences of {series(dict.fromkeys(differing), most=3)} "
+        "differ in melee: for that, write WS."
+    )
+    return replace(setting, notes=(note, *setting.notes))
 
 
 def _squads(parts: Iterable[object]) -> list[Squad]:

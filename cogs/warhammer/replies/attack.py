@@ -10,6 +10,7 @@ from engine.common.formatting import counted, figure, series
 from engine.warhammer import (
     AttackAnswer,
     Outcome,
+    Phase,
     Target,
     Unused,
     Weapon,
@@ -172,10 +173,13 @@ def _notes(outcome: Outcome) -> Iterator[str]:
 
 
 def _buttons(answer: AttackAnswer, notes: Sequence[str], typed: Mapping[str, str]) -> list[Change]:
-    armed_for = (phase for unit in answer.attackers for phase in unit.phases)
+    armed_for: list[Phase] = [phase for unit in answer.attackers for phase in unit.phases]
+    if answer.typed:
+        either = answer.defender and all(weapon.phase is None for weapon in answer.typed)
+        armed_for = ["shooting", "melee"] if either and not answer.attackers else []
     return [
         *abilities.flips(answer.setting, answer.exact.unused, answer.phase),
-        *([] if answer.typed else abilities.other_phase(answer.phase, armed_for)),
+        *abilities.other_phase(answer.phase, armed_for),
         abilities.other_edition(answer.setting),
         *abilities.other_readings(notes, typed),
     ]

@@ -14,7 +14,7 @@ from engine.warhammer.armies.worth import Worth
 from engine.warhammer.importing.factions import FACTIONS, Faction, game_system_file, linked_files
 from engine.warhammer.importing.files import Opened, open_file, read_library
 from engine.warhammer.importing.lists.choosing import Shortlist, read_against_best, shortlist
-from engine.warhammer.importing.lists.leaders import Leader, attach, entry_names, leaders_of
+from engine.warhammer.importing.lists.leaders import Leader, attach, leaders_of
 from engine.warhammer.importing.lists.outline import read_outline
 from engine.warhammer.importing.lists.reading import read_list
 from engine.warhammer.importing.lists.writing import write_list
@@ -27,6 +27,7 @@ from engine.warhammer.loadouts.ranking import RankedLoadout, WargearRanking, ran
 from engine.warhammer.units.attackers import Attacker, unit_attacker, unit_target
 from engine.warhammer.units.buffs import keeping_buffs
 from engine.warhammer.units.library import Buff, Library, Loadout, Unit
+from engine.warhammer.units.naming import entry_names
 from engine.warhammer.units.wargear import equip
 
 Plan = ArmyPlan  # the name that it was released under

@@ -65,12 +65,18 @@ class Account:
         """One account for several attacks, in which a rule counted if it did in any."""
         counted = {(c.name, c.side): c for each in accounts for c in each.counted}
         idle = {(c.name, c.side): c for each in accounts for c in each.idle}
-        useful = {(s.name, s.side): s for each in accounts for s in each.switches}
+        offered = {(s.name, s.side): s for each in accounts for s in each.switches}
+        working = {
+            (switch.name, switch.side)
+            for each in accounts
+            for switch in each.switches
+            if Counted(switch.name, switch.side, "") not in each.idle
+        }
         return Account(
             tuple(counted.values()),
-            tuple(useful.values()),
+            tuple(offered.values()),
             tuple({rule: None for each in accounts for rule in each.not_counted}),
-            tuple(c for key, c in idle.items() if key not in useful and key not in counted),
+            tuple(c for key, c in idle.items() if key not in working and key not in counted),
             frozenset(name for each in accounts for name in each.relied_on),
             tuple({place: None for each in accounts for place in each.outdated}),
         )
@@ -125,7 +131,7 @@ def _one_side(
             counted.setdefault(name, []).append(effect)
         if ruling.in_doubt or (ruling.vouched and ruling.switch in on):
             switches.setdefault(ruling.switch, []).append(ruling)
-    working = {ruling.switch for ruling in rulings}
+    working = {ruling.switch for ruling in rulings if _without(ruling.effect, wasted)}
     typed = {each for r in rulings if r.held.rule.name == AS_TYPED for each in r.effect.modifiers}
     idle = [*sorted(on - working), *(write_ability(a) for a in squad.extras if a not in typed)]
     bearings = {Bearing(side, phase) for phase in standpoint.phases}

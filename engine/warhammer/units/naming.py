@@ -1,5 +1,6 @@
 """Lists of one library's units, as in `Typhus, 2 Plague Marines` or `Infantry`."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from engine.common.counted_lists import Item, ListReader
 from engine.common.folding import fold, name_key
 from engine.common.formatting import quoted, series
 from engine.common.names import NameIndex
-from engine.warhammer.units.library import Pick
+from engine.warhammer.units.library import Library, Pick
 
 _READER = ListReader()
 _EVERYONE = ("all", "all units", "any", "everyone", "everything")
@@ -32,6 +33,17 @@ def unit_key(name: str) -> str:
 def without_loadouts(names: Sequence[str]) -> tuple[str, ...]:
     """The names, less those of loadouts whose unit is among them."""
     return tuple(name for name in names if name.rpartition(" (")[0] not in names)
+
+
+def entry_names(library: Library) -> list[str]:
+    """A name for each unit of the list. Copies are numbered, as in `Wardens #2`."""
+    names = [pick.unit.name for _, pick in library.listed()]
+    totals, seen = Counter(names), Counter[str]()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        numbered.append(f"{name} #{seen[name]}" if totals[name] > 1 else name)
+    return numbered
 
 
 class Register:

@@ -5,7 +5,6 @@
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine import InputError
@@ -27,12 +26,19 @@ _JOINS = re.compile(
     r"(?<![\d+]) ?\+ ?(?=[^\W\d]|\d+ ?x? [^\W\d])(?<! \+(?=\d))| \+ | led by ", re.IGNORECASE
 )
 _WITH = re.compile(r",? (?:with|w/) ?(?<=[ /])", re.IGNORECASE)
+_BESIDE = re.compile(r",? (?:with|w/|and|&|plus) (?:an? )?(?!\d+ ?(?:wounds?|w)\b)", re.IGNORECASE)
+_BRACKETED = re.compile(r"(.+?) ?\((?:with )?([^()]*[^\W\d][^()]*)\)")
+_COPY = r"# ?(\d{1,3})\b"
+_WOUNDS = rf"{WOUNDS_LEFT}|\(?\b(?:on|at|with|down to) (\d{{1,4}}) ?(?:wounds?|w|left)\b\)?"
+_DAMAGED = re.compile(r"(?:an? )?(?:damaged|bracketed) ", re.IGNORECASE)
 _FROM = re.compile(r" (?:from|·) ", re.IGNORECASE)
 _EXTRAS = re.compile(
     r"(?:,? with| and|,)? ?(\[(?!legends).*|(?<= )(?:\d\+{2,3}|[+-]\d).*)", re.IGNORECASE
 )
 _SIZES = (
-    re.compile(r"(?P<size>\d{1,6})(?: ?[x×*] ?| )(?P<name>.+)", re.IGNORECASE),
+    re.compile(
+        r"(?P<size>\d{1,6})(?: ?[x×*] ?|[- ](?:man|models?)(?: of)? | )(?P<name>.+)", re.IGNORECASE
+    ),
     re.compile(r"(?P<name>.+?) ?(?: x|[×*:=( ]) ?(?P<size>\d{1,6})(?: models?)?\)?", re.IGNORECASE),
 )
 
@@ -47,6 +53,7 @@ class Member:
     size: int | None = None
     wargear: str = ""
     wounds_left: int | None = None
+    copy: int | None = None  # of several in an army list
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +84,13 @@ def read_reference(
     if not directory.units.spellings(text):
         rest, place, holder = _apart_from_place(text, directory)
     scope = directory.only(place) if place else directory
-    rest, extras = _apart_from_extras(rest, scope.units)
+    damaged = None if scope.units.spellings(rest) else _DAMAGED.match(rest)
+    rest, extras = _apart_from_extras(rest[damaged.end() if damaged else 0 :], scope.units)
+    if damaged:
+        extras = f"damaged, {extras}".strip(", ")
     # A weapon's whole name comes before part of a unit's: `Flamer` is not Flamers of Tzeentch.
     weapon = _weapon(rest, scope.weapons) if weapons else None
-    members = () if holder else _members(rest, scope.units, presets=not weapons)
+    members = () if holder else _members(rest, scope, presets=not weapons)
     if weapon and (not members or (weapon.whole and not members[0].whole)):
         index, members = scope.weapons, (weapon,)
     elif members:
@@ -122,7 +132,7 @@ def _apart_from_extras(text: str, units: NameIndex[list[str]]) -> tuple[str, str
         return text, ""
     if found := _EXTRAS.search(text):
         extras, *more = _JOINS.split(found[1], maxsplit=1)  # Boyz 5++ + Warboss
-        wounds = pattern(WOUNDS_LEFT).search(extras)
+        wounds = pattern(_WOUNDS).search(extras)
         head = f"{text[: found.start()]} {wounds[0] if wounds else ''}".strip()
         return " + ".join([head, *more]), extras.replace(wounds[0], "") if wounds else extras
     head, extras = _apart_from_abilities(text)
@@ -139,12 +149,14 @@ def _apart_from_abilities(text: str) -> tuple[str, str]:
         return text, ""
 
 
-def _members(text: str, units: NameIndex[list[str]], *, presets: bool) -> tuple[Member, ...]:
+def _members(text: str, directory: Directory, *, presets: bool) -> tuple[Member, ...]:
     """With `presets`, a preset's name is never part of a unit's."""
+    units = directory.units
     parts = [text] if units.spellings(text) else _JOINS.split(text)
     if len(parts) > _MOST_MEMBERS:
         return ()
-    read = [list(_member(part.strip(), units, presets)) for part in parts]
+    room = _MOST_MEMBERS - len(parts)
+    read = [_member(part.strip(), directory, presets, room) for part in parts]
     if all(read):
         return tuple(member for some in read for member in some)
     unknown = next(part for part, some in zip(parts, read, strict=True) if not some)
@@ -157,24 +169,44 @@ def _members(text: str, units: NameIndex[list[str]], *, presets: bool) -> tuple[
     return ()
 
 
-def _member(text: str, units: NameIndex[list[str]], presets: bool) -> Iterator[Member]:
-    """The member, and then a character if `with` brings one."""
-    left = None
-    if wounds := pattern(WOUNDS_LEFT).search(text):
-        left = int(wounds["left"])
-        text = f"{text[: wounds.start()]} {text[wounds.end() :]}".strip(" ,")
-        text = re.sub(r"(?i),? (?:and|with)$", "", " ".join(text.split()))
-    # A name may have a “with” of its own, so the longest is tried first.
-    cuts = [(found.start(), found.end()) for found in _WITH.finditer(text)]
-    for end, start in [(len(text), len(text)), *reversed(cuts[:3])]:
-        if member := _sized(text[:end], units, presets=presets):
-            wargear = text[start:]
-            character = _sized(re.sub("(?i)^an? ", "", wargear), units) if wargear else None
-            if character and character.whole:
-                yield from (member, replace(character, wounds_left=left))
-            else:
-                yield replace(member, wargear=wargear, wounds_left=left)
-            return
+def _member(text: str, directory: Directory, presets: bool, room: int) -> list[Member]:
+    """The member, and then up to `room` characters that `with` or `and` brings."""
+    *_, last = None, *_BESIDE.finditer(text)
+    if last and room and not directory.units.spellings(text):
+        head = text[: last.start()]
+        joiner = _datasheet(text[last.end() :], directory.units, presets=False)
+        # After `with` it may be wargear: `flamers` are weapons before they are daemons.
+        joins = joiner and (not _WITH.search(text) or _is_no_wargear(joiner, directory))
+        if joiner and joins and (members := _member(head, directory, presets, room - 1)):
+            return [*members, joiner]
+    member = _datasheet(text, directory.units, presets=presets)
+    return [member] if member else []
+
+
+def _is_no_wargear(member: Member, directory: Directory) -> bool:
+    return member.whole and not directory.weapons.spellings(member.typed)
+
+
+def _datasheet(text: str, units: NameIndex[list[str]], *, presets: bool) -> Member | None:
+    """One unit's name, with its size, its number in a list, its wargear and its wounds."""
+    text, left = _without(_WOUNDS, text)
+    text, copy = (text, None) if units.spellings(text) else _without(_COPY, text)
+    # A name may have a “with” or brackets of its own, so the longest is tried first.
+    cuts = [(text[: found.start()], text[found.end() :]) for found in _WITH.finditer(text)]
+    bracketed = [found.groups() for found in [_BRACKETED.fullmatch(text)] if found]
+    for name, wargear in [(text, ""), *reversed(cuts[:3]), *bracketed]:
+        if member := _sized(name, units, presets=presets):
+            return replace(member, wargear=wargear, wounds_left=left, copy=copy)
+    return None
+
+
+def _without(phrase: str, text: str) -> tuple[str, int | None]:
+    """The text without a phrase, and the number that was in it."""
+    if not (found := pattern(phrase).search(text)):
+        return text, None
+    rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split()).strip(" ,")
+    number = next(filter(str.isdigit, found.groups("")))
+    return re.sub(r"(?i),? (?:and|with)$", "", rest), int(number)
 
 
 def _sized(text: str, index: NameIndex[list[str]], *, presets: bool = True) -> Member | None:

@@ -32,13 +32,14 @@ from engine.warhammer.units.library import (
     Wargear,
     weapon_name,
 )
-from engine.warhammer.units.naming import unit_key
+from engine.warhammer.units.naming import entry_names, unit_key
 from engine.warhammer.units.references import Member, Reference, has_stats, read_reference
 from engine.warhammer.units.sizing import field_unit
 from engine.warhammer.units.squads import Squad
 
 _MOST_PHRASES = 100
 _MOST_PARTS = 40
+_MOST_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -134,11 +135,25 @@ class Armoury:
     ) -> InputError | None:
         """The error for a name that is nearly an imported one."""
         name = _bare(text)
+        if meant := self._with_wargear(name):
+            return InputError(
+                f"I don't know the unit {quoted(name)}. Did you mean {quoted(meant)}?",
+                correction=(name, meant),
+            )
         indexes = [self.directory.units, *([self.directory.weapons] if weapons else [])]
         for index in () if has_stats(name) else indexes:
             guess = index.nearest(name, slips_only=bool(unless))
             if guess and guess.lower() not in unless:
                 return index.unknown(name)
+        return None
+
+    def _with_wargear(self, name: str) -> str | None:
+        """`Siege Tank with beam gun`, for a unit and a weapon with no word between."""
+        words = [] if has_stats(name) else name.split()[:_MOST_WORDS]
+        for cut in range(len(words) - 1, 0, -1):
+            unit, wargear = " ".join(words[:cut]), " ".join(name.split()[cut:])
+            if self.directory.units.matches(unit) and self.directory.weapons.spellings(wargear):
+                return f"{unit} with {wargear}"
         return None
 
     def _library(self, reference: Reference) -> Library:
@@ -155,7 +170,7 @@ class Armoury:
         for pick, member in zip(picks, reference.members, strict=True):
             if member.wounds_left is not None:
                 squad = with_wounds_left(squad, member.wounds_left, pick)
-        notes = [*_elsewhere(reference)]
+        notes = [*_elsewhere(reference), *_leaders_left_out(reference, library, picks)]
         if strangers := squad.strangers:
             notes.append(
                 f"I know of no rule that lets {series(each.unit.name for each in strangers)} join "
@@ -251,8 +266,37 @@ def _elsewhere(reference: Reference) -> Iterator[str]:
         yield Note(sentence, reference.text, f"{reference.text} from {others[0]}")
 
 
+def _leaders_left_out(
+    reference: Reference, library: Library, picks: Sequence[Pick]
+) -> Iterator[str]:
+    """A name means that unit alone, even where its army list attaches characters to it."""
+    listed, member = library.listed(), reference.members[0]
+    alike = [at for at, (_, pick) in enumerate(listed) if pick.title == picks[0].title]
+    if len(picks) > 1 or not alike:
+        return
+    place = alike[0] if member.copy is None else _place_in_list(library, member)
+    named = zip(entry_names(library), listed, strict=True)
+    if leaders := [name for name, (entry, _) in named if entry.attached_to == place]:
+        sentence = f"This is without {series(leaders)}, attached to it in the list."
+        yield Note(sentence, reference.text, " + ".join([reference.text, *leaders]))
+
+
+def _place_in_list(library: Library, member: Member) -> int:
+    name, key = member.names[0], unit_key(member.names[0])
+    copies = [at for at, (_, p) in enumerate(library.listed()) if unit_key(p.unit.name) == key]
+    if not member.copy or member.copy > len(copies):
+        raise InputError(
+            f"There is no {name} #{member.copy} in that library. "
+            "A number picks one of the copies in an army list; add `from` and the list's name."
+        )
+    return copies[member.copy - 1]
+
+
 def _pick(library: Library, member: Member) -> Pick:
     key = unit_key(member.names[0])
+    if member.copy is not None:
+        _, pick = library.listed()[_place_in_list(library, member)]
+        return field_unit(library, pick.unit, pick.loadout, member.size, member.wargear)
     for unit in library.units:
         if unit_key(unit.name) == key:
             return field_unit(library, unit, None, member.size, member.wargear)

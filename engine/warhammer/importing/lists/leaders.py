@@ -1,6 +1,5 @@
 """Saying who leads whom, for a list whose format does not."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from engine import InputError
@@ -8,6 +7,7 @@ from engine.common.folding import fold
 from engine.common.formatting import series
 from engine.common.names import NameIndex
 from engine.warhammer.units.library import Library, Pick
+from engine.warhammer.units.naming import entry_names
 
 NOBODY = "nobody"
 
@@ -19,17 +19,6 @@ class Leader:
     name: str
     leads: str | None
     choices: tuple[str, ...]
-
-
-def entry_names(library: Library) -> list[str]:
-    """A name for each unit of the list. Copies are numbered, as in `Wardens #2`."""
-    names = [pick.unit.name for _, pick in library.listed()]
-    totals, seen = Counter(names), Counter[str]()
-    numbered = []
-    for name in names:
-        seen[name] += 1
-        numbered.append(f"{name} #{seen[name]}" if totals[name] > 1 else name)
-    return numbered
 
 
 def leaders_of(library: Library) -> list[Leader]:

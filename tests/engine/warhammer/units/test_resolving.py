@@ -17,8 +17,9 @@ from engine.warhammer import (
     write_target,
 )
 from engine.warhammer.units.engagement import as_target
-from engine.warhammer.units.library import Library
-from tests.engine.warhammer.units.marches import MARCHES, RANGERS, WAGON, lone, weapon
+from engine.warhammer.units.library import Library, ListEntry, Muster
+from engine.warhammer.units.references import read_reference
+from tests.engine.warhammer.units.marches import MARCHES, RANGERS, WAGON, lone, weapon, with_rule
 
 OLDER = replace(MARCHES, edition=10)
 TOWER = replace(
@@ -196,3 +197,63 @@ def test_no_word_in_a_units_name_is_dropped(name, word, data):
     at = data.draw(st.integers(0, len(words)))
     with contextlib.suppress(InputError):
         assert reading(" ".join([*words[:at], word, *words[at:]])) != reading(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "plainly"),
+    [
+        ("10 rangers and reeve", "10 Rangers + Reeve"),
+        ("10-man rangers & a Reeve", "10 Rangers + Reeve"),
+        ("10 models of rangers plus reeve on 2 wounds", "10 Rangers + Reeve with 2 wounds left"),
+        ("Rangers with 3 wounds left and Reeve", "Rangers with 3 wounds left + Reeve"),
+        ("Rangers with Reeve and Reeve", "Rangers + Reeve + Reeve"),
+        ("War Wagon on 4 wounds", "War Wagon with 4 wounds left"),
+        ("War Wagon 5+++ at 4W", "War Wagon with 4 wounds left 5+++"),
+        ("a damaged War Wagon", "War Wagon [damaged]"),
+    ],
+)
+def test_hurried_wordings_mean_the_same(text, plainly):
+    one, other = ARMOURY.squad(text), ARMOURY.squad(plainly)
+    assert (one.name, one.losses, one.extras) == (other.name, other.losses, other.extras)
+
+
+def test_a_weapon_after_with_is_wargear_though_a_unit_has_its_name():
+    armoury = Armoury({"Marches": Library((RANGERS, replace(WAGON, name="Pikes")), "catalogue")})
+    [member] = read_reference("Rangers with pikes", armoury.directory).members
+    assert member.wargear == "pikes"
+
+
+def test_wargear_may_be_in_brackets_and_is_suggested_without_a_with():
+    [member] = read_reference("War Wagon (mortar)", ARMOURY.directory).members
+    assert (member.names, member.wargear) == (("War Wagon",), "mortar")
+    with pytest.raises(InputError) as refusal:
+        ARMOURY.attackers("war wagon swivel gun")
+    assert refusal.value.correction == ("war wagon swivel gun", "war wagon with swivel gun")
+
+
+def test_a_lists_copies_go_by_number_and_a_leader_left_out_is_named():
+    titles = "Rangers (5 models)", "Rangers (10 models)"
+    entries = (*map(ListEntry, titles), ListEntry("Reeve", attached_to=1))
+    roster = (titles[:1], (titles[1], "Reeve"))
+    armoury = Armoury({"Mine": replace(MARCHES, roster=roster, muster=Muster(entries=entries))})
+    first, second = armoury.squad("Rangers #1"), armoury.squad("rangers #2 from mine")
+    assert (first.name, first.notes, second.name) == (titles[0], (), titles[1])
+    [note] = second.notes
+    assert armoury.squad(note.other).name == "Rangers (10 models) + Reeve"
+    with pytest.raises(InputError, match="no Rangers #3"):
+        armoury.squad("Rangers #3")
+
+
+@pytest.mark.parametrize(("skill", "noted"), [("3+", True), ("WS3+", False), ("BS3+", False)])
+def test_a_weapon_of_no_phase_is_noted_where_the_phase_matters(skill, noted):
+    answer = answer_attack(f"A4 {skill} S9 AP-2 D2", "War Wagon", Context(armoury=ARMOURY))
+    assert any("differ in melee" in note for note in answer.setting.notes) == noted
+
+
+def test_a_switch_that_changes_nothing_is_named():
+    text = "Once per battle, ranged weapons equipped by this model have the [HEAVY] ability."
+    armoury = Armoury({"Marches": with_rule(WAGON, text, "Brace")})
+    for modifiers, idle in (("brace", ["Brace"]), ("brace, stationary", [])):
+        context = Context(modifiers=modifiers, edition=10, armoury=armoury)
+        account = answer_attack("War Wagon", "tank", context).account
+        assert [each.name for each in account.idle] == idle
