@@ -161,6 +161,7 @@ def clash(
     lead: float | Floats,
     rolls: Iterator[Ints] | None = None,
     watch: Callable[[Ints, Floats, Floats], None] | None = None,
+    most_days: int = MAX_DAYS,
 ) -> Ending:
     """Fight until a side has less than one man, and no knight.
 
@@ -177,7 +178,7 @@ def clash(
     boost = site.boost(leads)
     arrivals = set(site.day.tolist()) - {1}
 
-    for day in range(1, MAX_DAYS + 1):
+    for day in range(1, most_days + 1):
         if day in arrivals:
             a.reinforce(day)
             d.reinforce(day)
@@ -193,10 +194,10 @@ def clash(
                 battles[going], np.array(before)[:, going], np.array([a.total, d.total])[:, going]
             )
 
-        if day < MAX_DAYS and not (going & (np.minimum(a.total, d.total) < 1)).any():
+        if day < most_days and not (going & (np.minimum(a.total, d.total) < 1)).any():
             continue
         stands = np.array([a.stands(), d.stands()])
-        ended = (going & ~stands.all(axis=0) if day < MAX_DAYS else going).nonzero()[0]
+        ended = (going & ~stands.all(axis=0) if day < most_days else going).nonzero()[0]
         days[battles[ended]], standing[:, battles[ended]] = day, stands[:, ended]
         for men, force in zip(left, forces, strict=True):
             men[:, battles[ended]] = force.men[:, ended]

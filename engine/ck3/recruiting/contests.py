@@ -1,11 +1,12 @@
 """Purchases set against rivals: by estimate, by battles with no rolls, and by rolled battles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from engine import InputError
 from engine.ck3.armies import Army
 from engine.ck3.battles.advantage import lead
 from engine.ck3.battles.combat import Floats, Ints, Side, Site, Soldier, clash, commander_rolls
@@ -15,6 +16,25 @@ from engine.ck3.recruiting.market import Market
 from engine.ck3.rules import Conditions
 
 _CELLS = 400_000  # groups × groups × battles fought at once: bounds memory
+_MOST_DAYS = 500  # a battle that lasts longer is as good as a draw, and counts as one
+_MOST_WORK = 1_500_000_000  # in cells × days: a few seconds
+_CELLS_A_GROUP, _CELLS_A_DAY = 20, 40_000  # the work of a day that its counters do not account for
+
+
+class Effort:
+    """The work that one question's battles have taken, counted so as to be the same anywhere."""
+
+    def __init__(self) -> None:
+        self._work = 0
+
+    def add(self, days: Ints, groups: int) -> None:
+        self._work += int(days.sum()) * groups * (groups + _CELLS_A_GROUP)
+        self._work += int(days.max()) * _CELLS_A_DAY
+        if self._work > _MOST_WORK:
+            raise InputError(
+                "These battles are too long, or have too many kinds of men, to search among. "
+                "Give knights as one group, such as “20 knights prowess 14”, or use /ck3 battle."
+            )
 
 
 class Armies(NamedTuple):
@@ -56,6 +76,7 @@ class Contest:
     rivals: Armies
     defending: tuple[bool, ...]  # each role that the purchases fight in
     advantage: float  # their lead from anything not named
+    effort: Effort = field(default_factory=Effort)
 
     def estimate(self, market: Market, purchases: Ints) -> Floats:
         """The log of the odds in strength."""
@@ -84,12 +105,15 @@ class Contest:
         shape = (len(leads), len(purchases), len(self.rivals.men), rolled_times or 1)
         role, ours, theirs, _ = np.indices(shape).reshape(len(shape), -1)
         margins = np.zeros(len(role))
-        at_once = max(_CELLS // max(own.most_groups, self.rivals.most_groups) ** 2, 1)
+        groups = max(own.most_groups, self.rivals.most_groups)
+        at_once = max(_CELLS // groups**2, 1)
         for first in range(0, len(role), at_once):
             now = slice(first, first + at_once)
             sides = own.side(ours[now], 0), self.rivals.side(theirs[now], len(own.soldiers))
             rolls = commander_rolls(first, len(role[now]), site.rules) if rolled_times else None
-            margins[now] = clash(site, *sides, lead=leads[role[now]], rolls=rolls).margin
+            ending = clash(site, *sides, lead=leads[role[now]], rolls=rolls, most_days=_MOST_DAYS)
+            self.effort.add(ending.days, groups)
+            margins[now] = ending.margin
         return margins.reshape(shape)
 
     def _site(self, market: Market, own: Armies) -> Site:

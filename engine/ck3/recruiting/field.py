@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.ck3.armies import Army
 from engine.ck3.battles.combat import Floats, Ints
-from engine.ck3.recruiting.contests import Armies, Contest
+from engine.ck3.recruiting.contests import Armies, Contest, Effort
 from engine.ck3.recruiting.market import Market
 from engine.ck3.recruiting.plans import Field, Rival
 from engine.ck3.recruiting.search import Search, trades
@@ -42,6 +42,7 @@ class RivalField:
     def __init__(self, market: Market, defending: tuple[bool, ...], advantage: float) -> None:
         """`market` is the rivals'. The rest is as for a `Contest`."""
         self.market, self.defending, self.advantage = market, defending, advantage
+        self._effort = Effort()
         pure = market.pure_armies()
         self.purchases = _distinct(pure, market.mixed_armies(_MIXES_IN_FIELD, seed=0))
         self.common = len(self.purchases)  # later answers come after these
@@ -84,7 +85,9 @@ class RivalField:
 
     def _best_answer(self, market: Market, purchase: Ints) -> Rival:
         roles = tuple(not defends for defends in self.defending)
-        contest = Contest(Armies.bought(market, purchase[None]), roles, -self.advantage)
+        contest = Contest(
+            Armies.bought(market, purchase[None]), roles, -self.advantage, self._effort
+        )
 
         def estimate(rivals: Ints) -> Floats:
             return np.asarray(contest.estimate(self.market, rivals).mean(axis=(0, 2)))
@@ -120,7 +123,9 @@ class RivalField:
         ]
 
     def _against(self, rivals: Ints) -> Contest:
-        return Contest(Armies.bought(self.market, rivals), self.defending, self.advantage)
+        return Contest(
+            Armies.bought(self.market, rivals), self.defending, self.advantage, self._effort
+        )
 
 
 def _distinct(*purchases: Ints) -> Ints:

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine import InputError
 from engine.ck3 import Army, Conditions, Roster, Terrain, battle, parse_army, recommend
 from engine.ck3.battles.fights import line_up
 from engine.ck3.recruiting.estimate import log_odds
@@ -106,3 +107,10 @@ def test_the_estimate_nearly_always_picks_the_winner():
         level = plain.fight(*map(troops, texts), terrain, advantage=plain.TERRAINS[terrain][1])
         right.append((log_odds(site, men[:1], men[1:]).item() > 0) == (level.winner == 0))
     assert sum(right) >= 97
+
+
+@pytest.mark.parametrize("enemy", [None, "900 levies"])
+def test_a_search_with_too_much_work_is_refused(enemy, monkeypatch):
+    monkeypatch.setattr("engine.ck3.recruiting.contests._MOST_WORK", 1000)
+    with pytest.raises(InputError, match="too long"):
+        recommend(NEW, 8, enemy=enemy)

@@ -126,6 +126,7 @@ def test_a_later_file_overrides_an_earlier_one():
         ("damage = 1000000", "", "Damage must be"),
         ("stack = 2.5", "", "stack is 2.5"),
         ("damage = a", "a = 1 " + "#" * 8_000_000, "more than 8 MB"),
+        ("damage = a", "a = " + "{" * 400_000, "1,500,000 words"),
     ],
     ids=lambda value: value[:20],
 )

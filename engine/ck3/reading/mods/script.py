@@ -20,6 +20,8 @@ from engine.common.files import decode
 from engine.common.formatting import quoted
 
 MAX_BYTES = 8_000_000  # parsed in one import: twice what the largest mods need
+MAX_WORDS = 1_500_000  # likewise; it is these that take the memory
+_WORDS_A_BLOCK = 4
 _MAX_DEPTH = 40
 _MAX_FORMULA = 300
 
@@ -163,7 +165,7 @@ class Scripts:
         self._numbers: dict[tuple[str, str], float] = {}
         self._game_values: Mapping[str, float] = {}
         self.borrowed: dict[str, None] = {}  # the game's values that were used
-        self._bytes = 0
+        self._bytes = self._words = 0
 
     def fall_back_on(self, game_values: Mapping[str, float]) -> None:
         self._game_values = game_values
@@ -173,11 +175,17 @@ class Scripts:
 
     def block(self, path: str) -> Block:
         if path not in self._parsed:
-            self._bytes += len(self._files[path])
-            if self._bytes > MAX_BYTES:
-                raise TooLongError(f"Those scripts run to more than {MAX_BYTES / 1e6:g} MB.")
+            self._count(self._files[path])
             self._parsed[path] = parse(re.sub(r"\r\n?", "\n", decode(self._files[path])))
         return self._parsed[path]
+
+    def _count(self, script: bytes) -> None:
+        self._bytes += len(script)
+        if self._bytes > MAX_BYTES:
+            raise TooLongError(f"Those scripts run to more than {MAX_BYTES / 1e6:g} MB.")
+        self._words += _WORDS_A_BLOCK * script.count(b"{") + re.subn(rb"[^\s=]++", b"", script)[1]
+        if self._words > MAX_WORDS:
+            raise TooLongError(f"Those scripts run to more than {MAX_WORDS:,} words.")
 
     def definitions(self, path: str) -> dict[str, Value]:
         if path not in self._definitions:
