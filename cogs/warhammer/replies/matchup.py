@@ -50,7 +50,7 @@ def matchup_reply(
     answers = _answers(table)
     said = [
         _unanswered(table, "They have" if of_theirs else "I have"),
-        _threat(other, "them" if of_theirs else "me"),
+        _threat(other, "them" if of_theirs else "me", matchup.phase),
         *_caveats(matchup.setting, account, not_counted, mine.unused),
         "Only a plan of fire uses shooters and visible."
         if typed["shooters"] + typed["visible"]
@@ -133,7 +133,7 @@ def _one_screen(listed: Sequence[str], said: Sequence[str]) -> list[str]:
 def _headline(matchup: Matchup) -> str:
     mine, theirs = matchup.mine, matchup.theirs
     answered = len(mine.targets) - len(mine.unanswered)
-    threat = f"; {theirs.attackers[theirs.deadliest].name} hurts me most" if theirs.armed else ""
+    threat = f"; {_deadliest(theirs)} hurts me most" if theirs.armed else ""
     return (
         f"In {matchup.phase}, I have an answer to {answered} of their "
         f"{counted(len(mine.targets), 'unit')}{threat}."
@@ -176,7 +176,7 @@ def _takes(table: Firepower, attacker: int) -> str:
     target = table.best_target(attacker)
     mean, most = table.mean_points(attacker), table.cells[attacker][target].points
     return (
-        f"{figure(mean, 0)} pts from the average unit, "
+        f"{figure(mean, 0)} {'pt' if round(mean) <= 1 else 'pts'} from the average unit, "
         f"{figure(most, 0)} from {table.targets[target].name}"
     )
 
@@ -188,12 +188,24 @@ def _unanswered(table: Firepower, who: str) -> str:
     return f"**{who} no answer to:** {plain(names)}. No one unit takes a third."
 
 
-def _threat(table: Firepower, whom: str) -> str:
+def _threat(table: Firepower, whom: str, phase: Phase) -> str:
     if not table.armed:
         return ""
     worst = table.deadliest
-    said = f"{table.attackers[worst].name}, which takes {_takes(table, worst)}"
-    return f"**Hurts {whom} most:** {plain(said)}"
+    said = f"{_deadliest(table)}, which takes {_takes(table, worst)}"
+    left_out = "Melee" if phase == "shooting" else "Shooting"
+    return f"**Hurts {whom} most:** {plain(said)}. {left_out} may hurt more: press {left_out}."
+
+
+def _deadliest(table: Firepower) -> str:
+    """Its name, with no number if its twins are as deadly."""
+    unit, row = table.attackers[table.deadliest], table.cells[table.deadliest]
+    rows = (
+        each
+        for other, each in zip(table.attackers, table.cells, strict=True)
+        if other.kind == unit.kind
+    )
+    return unit.kind if all(each == row for each in rows) else unit.name
 
 
 def _order(order: FireOrder) -> str:

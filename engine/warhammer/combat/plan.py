@@ -159,7 +159,7 @@ def _seconds(pool: Pool, edition: Edition, rows: float | None, states: int) -> f
     saves = len({strike.save for strike in profile.ordinary}) if edition.pools_saves else 1
     higher_bands = (saves - 1) * dice * (4 * _DENSE_DIE + cells * _CELL * dice / 2)
     # A row waits for each number of critical wounds and hits, and mortal wounds then move it.
-    waiting = dice ** (rolls.counts_critical_wounds + rolls.counts_critical_hits)
+    waiting: float = dice ** (rolls.counts_critical_wounds + rolls.counts_critical_hits)
     waiting = min(waiting, _cells(pool) / dice) if dice else 1
     mortals = profile.mortals_per_critical_wound.most + profile.mortals_per_critical_hit.most
     criticals = waiting * cells * _CELL * (dice / _CELLS_PER_PRODUCT + mortals)
