@@ -117,7 +117,10 @@ def _apart_from_place(text: str, directory: Directory) -> tuple[str, str | None,
     words = tail.split()
     for length in range(len(words), 0, -1):  # wounds left or extras may come after it
         named, after = " ".join(words[:length]), " ".join(words[length:])
-        if len(found := directory.places.spellings(named)) == 1:
+        if (
+            not named.endswith((" +", " &"))
+            and len(found := directory.places.spellings(named)) == 1
+        ):
             return f"{' from '.join(head)} {after}".strip(), found[0], ""
     rest = " from ".join(head)
     if has_stats(rest) and not directory.units.matches(_apart_from_abilities(rest)[0]):

@@ -48,6 +48,7 @@ def defences(text):
         "Rangers x10 led by Reeve",
         "rang (10) with a reeve",
         "Rangers 10 + ree from marches",
+        "10 Rangers from Marches + Reeve",
     ],
 )
 def test_a_squad_is_the_same_however_it_is_written(text):
