@@ -153,8 +153,8 @@ def _seconds(pool: Pool, edition: Edition, rows: float | None, states: int) -> f
     profile, rolls, dice = pool.profile, pool.profile.rolls[0], _dice(pool)
     # It is fired for each case that it may face, and each way of spending rules before its saves.
     spares = len({*profile.spare.hit, *profile.spare.wound, *profile.spare.sixes})
-    firings = len(set(profile.rolls)) * (2 if profile.precision else 1) * 3**spares
-    cells = (states / 2**spares if rows is None else rows) * states
+    firings: int = len(set(profile.rolls)) * (2 if profile.precision else 1) * 3**spares
+    cells: float = (states / 2**spares if rows is None else rows) * states
     die = (_DENSE_DIE if states <= MOST_DENSE else _SPARSE_DIE) + cells * _CELL
     saves = len({strike.save for strike in profile.ordinary}) if edition.pools_saves else 1
     higher_bands = (saves - 1) * dice * (4 * _DENSE_DIE + cells * _CELL * dice / 2)
