@@ -3,7 +3,7 @@
 import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
@@ -11,7 +11,8 @@ from zipfile import BadZipFile, ZipFile
 from engine import InputError
 
 MAX_BYTES = 25 * 2**20
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250")
+WESTERN = ("cp1252",)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 # The standard library has no one error for a damaged archive.
 _DAMAGE = (
     BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError, lzma.LZMAError,
@@ -19,11 +20,19 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def decode(data: bytes) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, UTF-16, or Windows' 1252 or 1250."""
+def decode(data: bytes, code_pages: Sequence[str] = WESTERN) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16, or one of Windows' `code_pages`.
+
+    A few accents cannot tell two code pages apart, so give several only if all are likely.
+    """
     import chardet
 
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    found = chardet.detect(
+        data,
+        include_encodings=(*_UNICODE, *code_pages),
+        no_match_encoding=code_pages[0],
+        max_bytes=MAX_BYTES,
+    )
     return data.decode(found["encoding"] or "utf-8", "replace")
 
 

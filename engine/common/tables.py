@@ -103,11 +103,12 @@ def read_table(
     *,
     required: Collection[str],
     max_rows: int,
+    code_pages: Sequence[str] = files.WESTERN,
 ) -> Table:
     """Read a table whose `columns` (our name: other spellings) may stand in any order."""
     files.check_size(len(data))
     spellings = {fold(word): name for name, words in columns.items() for word in (name, *words)}
-    sources = _sources(data, max_rows)
+    sources = _sources(data, max_rows, code_pages)
     if not sources:
         raise NoHeaderError("That workbook is empty.")
     candidates = [(*_header(open_(), spellings), open_, mark) for open_, mark in sources]
@@ -132,7 +133,9 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
-def _sources(data: bytes, max_rows: int) -> list[tuple[Callable[[], _Lines], str | None]]:
+def _sources(
+    data: bytes, max_rows: int, code_pages: Sequence[str]
+) -> list[tuple[Callable[[], _Lines], str | None]]:
     """Each way to read the file, with the decimal mark that it implies."""
     if files.is_zip(data):
         book = workbooks.Workbook(data)
@@ -140,7 +143,7 @@ def _sources(data: bytes, max_rows: int) -> list[tuple[Callable[[], _Lines], str
             raise _too_many_rows(max_rows)
         sheets = [partial(workbooks.sheet_rows, sheet, MAX_COLUMNS) for sheet in book.sheets()]
         return [(rows, ".") for rows in sheets]
-    text = files.decode(data)
+    text = files.decode(data, code_pages)
     if max(map(text.count, _SEPARATORS)) > _MAX_CELLS:
         raise InputError(f"That table has more than {_MAX_CELLS:,} cells, the most I read.")
     return [(partial(_split, text, mark), "." if mark == "," else None) for mark in _SEPARATORS]

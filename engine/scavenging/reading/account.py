@@ -61,7 +61,9 @@ def _unpack(uploads: Sequence[Upload]) -> Iterator[tuple[str, Upload]]:
 
 
 def _read_one(upload: Upload, world: World, language: str | None, now: datetime | None) -> Account:
-    text = "" if isinstance(upload, bytes) and files.is_zip(upload) else page_source(upload)
+    text = (
+        "" if isinstance(upload, bytes) and files.is_zip(upload) else page_source(upload, language)
+    )
     if is_page(text):
         return read_page_villages(text, now)
     if is_html(text):

@@ -13,6 +13,13 @@ from engine.common.formatting import quoted, series
 from engine.common.names import NameIndex
 from engine.scavenging.rules import UNIT_NAMES
 
+_CODE_PAGES = {
+    "cp1250": ("pl", "cs", "sk", "hu", "ro"),
+    "cp1251": ("ru",),
+    "cp1252": ("de", "pt", "nl", "fr", "es", "it"),
+    "cp1253": ("el",),
+    "cp1254": ("tr",),
+}
 CAPACITY = "capacity"  # stands where a unit would, as in `capacity 5000`
 _CAPACITY_NAMES = (CAPACITY, "cap", "carry", "carry capacity")
 _PLURAL_ENDINGS = ("s", "es", "e", "n", "en", "ow")
@@ -66,6 +73,13 @@ def find_unit(name: str, language: str | None) -> str:
         units = series((UNIT_NAMES[kind][1] for kind in kinds), "or")
         raise InputError(f"{quoted(name)} could be {units}. Write the name that you mean.")
     return kinds[0]
+
+
+def code_pages(language: str | None) -> tuple[str, ...]:
+    """What Excel may have saved a CSV in. Players of any market may have Discord in English."""
+    code = (language or "").partition("-")[0]
+    own = tuple(page for page, languages in _CODE_PAGES.items() if code in languages)
+    return own or ("cp1252", "cp1250")
 
 
 def column_names(language: str | None) -> dict[str, list[str]]:

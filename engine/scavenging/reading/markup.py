@@ -5,6 +5,7 @@ import html
 import re
 
 from engine.common import files
+from engine.scavenging.reading.languages import code_pages
 
 _TAG = re.compile(r"<[^<>]{0,2000}>")
 _IS_HTML = re.compile(r"<(?:!doctype html|html|body|table|div)\b", re.IGNORECASE)
@@ -15,7 +16,7 @@ _SHOWN_AS_SOURCE = re.compile(
 _HEADERS_WITHIN = 2000  # bytes
 
 
-def page_source(data: bytes | str) -> str:
+def page_source(data: bytes | str, language: str | None = None) -> str:
     """The text that the game sent."""
     if isinstance(data, bytes) and _IS_MHTML.search(data, 0, _HEADERS_WITHIN):
         pages = (
@@ -23,7 +24,7 @@ def page_source(data: bytes | str) -> str:
         )
         payload = next((page.get_payload(decode=True) for page in pages), None)
         data = payload if isinstance(payload, bytes) else data
-    text = data if isinstance(data, str) else files.decode(data)
+    text = data if isinstance(data, str) else files.decode(data, code_pages(language))
     return html.unescape(_TAG.sub("", text)) if _SHOWN_AS_SOURCE.search(text) else text
 
 

@@ -7,7 +7,7 @@ from engine import InputError
 from engine.common import tables
 from engine.common.folding import fold
 from engine.scavenging.reading import rows
-from engine.scavenging.reading.languages import column_names, words_for
+from engine.scavenging.reading.languages import code_pages, column_names, words_for
 from engine.scavenging.reading.options import parse_carry, parse_levels, parse_unlocked
 from engine.scavenging.reading.troops import parse_troops
 from engine.scavenging.reading.villages import (
@@ -50,7 +50,13 @@ def read_table_villages(data: bytes, world: World, language: str | None) -> Acco
     """The villages, or None if this is no table with a header that names troops."""
     columns = _COLUMNS | {"village": words_for("village")} | column_names(language)
     try:
-        table = tables.read_table(data, columns, required=(), max_rows=MAX_VILLAGES + 1)  # a total
+        table = tables.read_table(
+            data,
+            columns,
+            required=(),
+            max_rows=MAX_VILLAGES + 1,  # with a total
+            code_pages=code_pages(language),
+        )
     except tables.TooManyRowsError:
         raise InputError(TOO_MANY) from None
     except tables.NoHeaderError:

@@ -46,7 +46,14 @@ def test_a_cut_archive_is_called_damaged():
 
 def test_polish_text_from_windows():
     text = "wioska;pikinier;łucznik\nMoja wieś;1;2\n"
-    assert decode(text.encode("cp1250")) == text
+    assert decode(text.encode("cp1250"), ("cp1252", "cp1250")) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["Ûthar", "Peña", "Crème", "Così", "Irmã", "Œuvre", "é", "×"])
+def test_one_accent_in_a_short_file(name, encoding):
+    for text in (name, f"name,points\n{name},100\n"):
+        assert decode(text.encode(encoding)) == text
 
 
 def test_a_zip_with_bytes_changed_is_read_whole_or_refused():

@@ -206,3 +206,20 @@ def test_a_file_with_no_troops_says_what_to_attach(data):
 def test_any_file_gives_a_plan_or_a_clear_error(parts):
     with suppress(InputError):
         assert plan_mass("".join(parts).encode()).villages
+
+
+@pytest.mark.parametrize(
+    ("language", "code_page", "name", "spear"),
+    [
+        ("es-ES", "cp1252", "Peña", "lancero"),
+        ("pl", "cp1250", "Gdańsk", "spear"),
+        ("hu", "cp1250", "Győr", "lándzsás"),
+        ("ru", "cp1251", "Дубрава", "копейщик"),
+        ("el", "cp1253", "Δρυς", "δορατοφόρος"),
+        ("tr", "cp1254", "Meşe", "mızrakçı"),
+    ],
+)
+def test_a_csv_as_excel_saves_it_in_the_players_language(language, code_page, name, spear):
+    data = f"village;{spear}\r\n{name};100\r\n".encode(code_page)
+    account = plan_mass(data, language=language)
+    assert (account.orders[0].village, account.units) == (name, {"spear": 100})
