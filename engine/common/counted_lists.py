@@ -7,7 +7,7 @@ leftovers. Only spaces and punctuation are ever dropped.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 from itertools import groupby
@@ -51,7 +51,7 @@ class _Kind(StrEnum):
     NAME = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, slots=True)  # not frozen, which takes several times as long to make
 class _Token:
     kind: _Kind
     start: int
@@ -60,6 +60,8 @@ class _Token:
 
 
 _Tokens = list[_Token]
+_KINDS = {kind.value: kind for kind in _Kind}
+_WORDING = frozenset({_Kind.WORD, _Kind.NAME})
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +156,7 @@ class ListReader:
     def _scan(self, text: str) -> _Tokens:
         tokens = []
         for found in self._pattern.finditer(text):
-            kind = _Kind(found.lastgroup or "")
+            kind = _KINDS[found.lastgroup or ""]
             if kind is _Kind.BRACKETS and _COUNT.fullmatch(inside := found[0][1:-1].strip(" xX×")):
                 tokens.append(_Token(_Kind.COUNT, *found.span(), inside))
             elif kind is not _Kind.FILLER and found[0]:
@@ -214,16 +216,14 @@ class ListReader:
         name = _name_tokens(text, [token for token in rest if token is not count], names)
         if not name:
             raise InputError(f"{quoted(typed)} of what? Put the {names.what} after the number.")
-        used = {count, *name}
-        runs = groupby(tokens, lambda token: token in used or token.kind is _Kind.EXTRA)
-        leftover = " ".join(_span(text, list(run)) for is_used, run in runs if not is_used)
-        item = Item(typed, _span(text, name), extras=extras, leftover=leftover)
+        unused = set(rest) - {count, *name}
+        runs = groupby(tokens, unused.__contains__) if unused else ()
+        leftover = " ".join([_span(text, list(run)) for is_unused, run in runs if is_unused])
         if count is None:
-            return item
+            return Item(typed, _span(text, name), extras=extras, leftover=leftover)
         times, each = self._value(count.text)
-        return replace(
-            item, count=times * each, times=times, count_first=count.start < name[0].start
-        )
+        count_first = count.start < name[0].start
+        return Item(typed, _span(text, name), times * each, times, count_first, extras, leftover)
 
     def _count_token(self, text: str, tokens: _Tokens, names: NameIndex[Any]) -> _Token | None:
         """The first number, unless it ends a word that is no name by itself, as in `XV8`."""
@@ -258,6 +258,9 @@ def _span(text: str, tokens: _Tokens) -> str:
 
 def _run_on_items(text: str, phrase: _Tokens, names: NameIndex[Any]) -> Iterator[_Tokens]:
     """An item ends where it would get a second count or a second name."""
+    if len(phrase) == 2 and (phrase[0].kind is _Kind.COUNT) != (phrase[1].kind is _Kind.COUNT):
+        yield phrase
+        return
     item: _Tokens = []
     has_count = has_name = False
     parts = list(_parts(text, phrase, names))
@@ -286,11 +289,13 @@ def _parts(text: str, phrase: _Tokens, names: NameIndex[Any]) -> Iterator[_Token
 
 
 def _is_wording(token: _Token) -> bool:
-    return token.kind in {_Kind.WORD, _Kind.NAME}
+    return token.kind in _WORDING
 
 
 def _name_tokens(text: str, tokens: _Tokens, names: NameIndex[Any]) -> _Tokens:
     """The longest run of tokens that names something, or else the first run of words."""
+    if len(tokens) == 1 and tokens[0].kind is _Kind.NAME:
+        return tokens
     runs = _adjacent(text, tokens)
 
     def is_meant(run: _Tokens) -> bool:

@@ -89,7 +89,9 @@ class NameIndex(Generic[T]):
 
     def starts_a_name(self, text: str) -> bool:
         """Whether more words after `text` could make it a whole name or alias."""
-        return any(_starting(self._keys, self._key(text)))
+        start = self._key(text)
+        at = bisect_left(self._keys, start)
+        return at < len(self._keys) and self._keys[at].startswith(start)
 
     def nearest(self, text: str, *, slips_only: bool = False) -> str | None:
         """The name or alias that `text` is most likely meant for, if any is close.

@@ -22,6 +22,8 @@ def _tidy(text: str) -> str:
 
 def whole(text: str) -> int:
     """A count: `1200`, `1,200`, `1.200`, `1 200`, `1.2k`, `1200.00` or `1.2E+03`."""
+    if text.isascii() and text.isdigit() and len(text) <= _LONGEST:
+        return int(text)
     text = _tidy(text)
     if _SCIENTIFIC.fullmatch(text) and (value := decimal(text)) >= 0 and value.is_integer():
         return int(value)
