@@ -71,6 +71,11 @@ def parse_portions(text: str | Troops | None, world: World, language: str | None
         text = _tidy(text, language)
         if fold(text) in {"", "0", "none"}:
             return Portions()
+        if re.fullmatch("[0-9]{1,7}", number := text.strip()):
+            raise InputError(
+                f"{number} of what? Name the unit, as in “{number} spear”, or give a share.",
+                correction=(number, f"{number}%") if int(number) <= 100 else None,
+            )
         if "%" not in text:
             text = _pasted_row(text, world, language) or text
     if not isinstance(text, str):

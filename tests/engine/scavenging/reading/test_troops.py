@@ -212,3 +212,16 @@ def test_any_text_gives_troops_or_a_clear_error(parts):
         assert parse_troops("".join(parts), UNKNOWN).capacity >= 0
     with suppress(InputError):
         assert portions("".join(parts)).of(Troops({"spear": 9})).capacity >= 0
+
+
+def test_names_from_the_games_help():
+    assert units("1 şövalye ve 20 milis") == {"knight": 1, "militia": 20}
+    assert units("5 spadasini și 2 generații de nobili") == {"sword": 5, "snob": 2}
+    assert units("5 espadachines y 3 arqueros montados") == {"sword": 5, "marcher": 3}
+    assert units("7 cavalaria ligeira e 9 vikings") == {"axe": 9, "light": 7}
+
+
+def test_a_bare_number_to_keep_is_asked_about():
+    with pytest.raises(InputError, match="50 of what") as error:
+        parse_portions("50", UNKNOWN, None)
+    assert error.value.correction == ("50", "50%")
