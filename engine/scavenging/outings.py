@@ -21,7 +21,7 @@ from engine.scavenging.rules import (
     stopwatch,
 )
 from engine.scavenging.solver.aim import Aim, Goal
-from engine.scavenging.solver.squads import EXACT_UNITS, form_squads, split_capacity, usable_levels
+from engine.scavenging.solver.squads import form_squads, split_capacity, usable_levels
 from engine.scavenging.solver.trimming import drop_tokens, first_in_order
 from engine.scavenging.troops import Portions, Troops
 
@@ -165,11 +165,9 @@ def best_squads(
         # It has left a level out, so fewer units may be enough.
         fewer = [level for level, _ in formed]
         return best_squads(free, fewer, aim, order=order, boost=boost, tidy=tidy)
-    is_exact = sum(units.values()) <= EXACT_UNITS
-    squads = [squad for _, squad in formed] if is_exact else drop_tokens(formed)
     return tuple(
         send(level, Troops(squad), aim, boost=boost)
-        for (level, _), squad in zip(formed, squads, strict=True)
+        for (level, _), squad in zip(formed, drop_tokens(formed), strict=True)
     )
 
 

@@ -53,7 +53,9 @@ def deal_all(
         next_unit = next((UNITS[kind].carry for kind in left if left[kind]), 0)
         is_close_enough = next_unit / 2 <= tolerance * part
         half = (next_unit if is_close_enough else math.gcd(*carries(left))) / 2
-        [squad], left = deal(left, [max(part + owed + half, 0)], tolerance=2 * tolerance)
+        # Without that rounding it can only fall short, and the next squad inherits the shortfall.
+        allowed = 2 * tolerance if is_close_enough else tolerance / 2
+        [squad], left = deal(left, [max(part + owed + half, 0)], tolerance=allowed)
         owed += part - capacity_of(squad)
         squads.append(squad)
     return [*squads, left]

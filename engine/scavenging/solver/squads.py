@@ -118,6 +118,10 @@ def _divide(units: Units, levels: _Levels, aim: Aim, tidy: bool) -> Squads:
     wants_search = tidy and len(carries(units)) == 1
     if not wants_search and (dealt := _deal_closely(units, levels, limits, ideal, aim)):
         return dealt
+    if not tidy:  # with the small units dealt last, there are always some to top a squad up
+        largest_first = dict(sorted(units.items(), key=lambda entry: -UNITS[entry[0]].carry))
+        if dealt := _deal_closely(largest_first, levels, limits, ideal, aim):
+            return dealt
     # A tight deadline can need units that were not taken back, which only the shortcut would find.
     quick = _try_shortcut(units, levels, aim) if aim.seconds is not None or not tidy else None
     if quick is not None and not tidy:

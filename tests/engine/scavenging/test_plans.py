@@ -247,3 +247,7 @@ def test_each_locked_level_adds_to_the_best_plan_below_it():
     assert result.locked[1].payback_hours == pytest.approx(32_000 / (four - three))
     assert [level.level for level in unlock("10 sp", levels="none").locked] == [1, 2, 3, 4]
     assert unlock("10 sp", levels="4").locked == ()
+
+
+def test_a_token_unit_of_a_small_army_stays_home_too():
+    assert plan("57 lc, 1 axe").spare.units == {"axe": 1}
