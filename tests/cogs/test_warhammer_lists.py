@@ -62,7 +62,26 @@ async def test_its_catalogue_is_downloaded_once_in_its_edition(site, member):
     await member.ask("/40k import name:Again", text=NECRONS)
     assert site.asked == []
     unsure = await member.ask("/40k import", text=NECRONS.replace(" (2 Detachment Points)", ""))
-    assert "Necrons 10th" in (await member.press(unsure, "10th edition")).footer
+    older = await member.press(unsure, "10th edition")
+    assert ("Necrons 10th" in older.footer, older.first_line) == (True, unsure.first_line)
+
+
+async def test_a_roster_is_read_again_against_todays_catalogue(site, member):
+    marshal = doc.chosen("model", "Marshal", 1, points=5, profiles=[doc.stats("Marshal", "5 2+ 5")])
+    roster = doc.roster(marshal)
+    roster["forces"][0]["catalogueName"] = "Xenos - Necrons"
+    own = await member.ask("/40k import edition:11", file=("a.json", doc.as_json("roster", roster)))
+    assert ("today's prices" in own.text, site.asked) == (True, [])
+    today = await member.press(own, "Use today's rules")
+    assert ("by +65" in today.text, today.first_line) == (True, own.first_line)
+
+
+@pytest.mark.parametrize("line_break", ["\n", " "])
+async def test_a_list_in_the_text_option_may_keep_its_line_breaks_or_not(admin, line_break):
+    await admin.ask("/40k import", file=VIGIL)
+    answer = await admin.ask("/40k import", text=LIST.replace("\n", line_break))
+    assert "4 units, 515 points, as Night Watch" in answer.first_line
+    assert "Not understood" not in answer.text
 
 
 async def test_the_reply_names_faults_near_matches_and_what_it_did_not_understand(admin):

@@ -33,8 +33,8 @@ from cogs.warhammer.replies.libraries import imported
 from cogs.warhammer.storage import LIBRARIES
 from engine import InputError
 from engine.common.folding import clean_name, fold
-from engine.common.names import NameIndex
 from engine.warhammer.armies import (
+    FACTION_INDEX,
     FACTIONS,
     Faction,
     Library,
@@ -46,13 +46,12 @@ IMPORT_EXAMPLE = "/40k import file:docs/examples/warband.csv"
 LIST_EXAMPLE = (
     "/40k import file:docs/examples/vigil.json\n/40k import file:docs/examples/night-watch.txt"
 )
-_FACTIONS = NameIndex(FACTIONS, "faction", prefer_whole_words=True)
 _FROM_MESSAGES = (".txt", ".ros", ".rosz", ".json", ".csv", ".xlsx")
 _LARGEST_FROM_MESSAGE = 2 * 2**20
 
 
 async def _factions(_call: Call, typed: str) -> list[str]:
-    return _FACTIONS.suggest(typed)
+    return FACTION_INDEX.suggest(typed)
 
 
 async def _from_message(call: Call, posted: Posted) -> Claim | None:
@@ -96,7 +95,7 @@ class ImportCommands:
             text: An army list from the official app or New Recruit. Give no option for a form
             catalogue: The library to read a list against. By default, its faction's
         """
-        named = _FACTIONS.find(faction) if faction else None
+        named = FACTION_INDEX.find(faction) if faction else None
         if name is not None and not 0 < len(name := clean_name(name)) <= NAME_LENGTH:
             raise InputError(f"A name needs 1 to {NAME_LENGTH} characters that can be seen.")
         draft, written = await _opened(call, file, text, named, edition, against=catalogue)

@@ -8,7 +8,7 @@ from cogs.warhammer.replies.units import describe_buff
 from cogs.warhammer.storage import SAMPLE, Listed
 from engine.common.folding import fold
 from engine.common.formatting import counted, series, shorten
-from engine.warhammer.armies import Import, Library, Loadout, Summary, rule_reach
+from engine.warhammer.armies import FACTIONS, Import, Library, Loadout, Summary, rule_reach
 
 _NAMES_SHOWN = 6
 _MOST_DETAILED = 300
@@ -47,7 +47,9 @@ def imported(
     controls: list[Change | Menu] = [*menus]
     if edition_guessed and library.edition:
         other = 10 if library.edition == 11 else 11
-        controls.append(Change(f"{other}th edition", {"edition": other}))
+        controls.append(Change(f"{other}th edition", {"edition": other, "name": name}))
+    if muster and not muster.catalogue and library.faction in FACTIONS:
+        controls.append(Change("Use today's rules", {"faction": library.faction, "name": name}))
     kind = "list" if muster and muster.catalogue else library.source
     return Reply(
         f"Imported {what} as {name}, for {'this server' if shared else 'you'}.",

@@ -11,7 +11,13 @@ from engine.warhammer.armies.opponents import TargetShare
 from engine.warhammer.armies.planner import ArmyPlan, best_army, usual_aim
 from engine.warhammer.armies.rules import RULE_SETS
 from engine.warhammer.armies.worth import Worth
-from engine.warhammer.importing.factions import FACTIONS, Faction, game_system_file, linked_files
+from engine.warhammer.importing.factions import (
+    FACTION_INDEX,
+    FACTIONS,
+    Faction,
+    game_system_file,
+    linked_files,
+)
 from engine.warhammer.importing.files import Opened, open_file, read_library
 from engine.warhammer.importing.lists.choosing import Shortlist, read_against_best, shortlist
 from engine.warhammer.importing.lists.leaders import Leader, attach, leaders_of
@@ -34,6 +40,7 @@ Plan = ArmyPlan  # the name that it was released under
 
 __all__ = [
     "FACTIONS",
+    "FACTION_INDEX",
     "RULE_SETS",
     "AimName",
     "Answer",

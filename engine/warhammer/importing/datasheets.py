@@ -248,19 +248,21 @@ def _defence(
     for node in (*shared, *own):
         # Wargear held by the unit as a whole has one bearer, and we cannot tell which.
         if node.kind != "upgrade" or node in own:
-            defence = _with_abilities(defence, node, name)
+            defence = _with_abilities(defence, node, name, (*shared, *own))
     if stated := cells.get("insv", "").strip("- "):
         starred = "*" in stated and not stated.startswith("2")  # a 2+* only bars re-rolls
         defence = _with_invulnerable(defence, stated + " ranged" * starred)
     return defence
 
 
-def _with_abilities(defence: Defence, node: Selection, model: str) -> Defence:
+def _with_abilities(
+    defence: Defence, node: Selection, model: str, everything: Sequence[Selection]
+) -> Defence:
     abilities = [block for block in node.blocks if block.kind == "Abilities"]
     # An item cites the core rule even where its own text limits it, say to psychic attacks.
     cited = [] if node.kind == "upgrade" and abilities else node.rules
     for block in (*cited, *abilities):
-        if found := _FEEL_NO_PAIN.fullmatch(block.name):
+        if (found := _FEEL_NO_PAIN.fullmatch(block.name)) and not _is_limited(found[1], everything):
             defence = replace(defence, feel_no_pain=int(found[1]))
     if any(rule.name == "Stealth" for rule in node.rules) and node.kind != "upgrade":
         defence = replace(defence, stealth=True)
@@ -277,6 +279,12 @@ def _with_abilities(defence: Defence, node: Selection, model: str) -> Defence:
                 if field == "invulnerable":
                     defence = replace(defence, invulnerable_against=None)
     return defence
+
+
+def _is_limited(roll: str, nodes: Sequence[Selection]) -> bool:
+    """Whether a datasheet cites Feel No Pain only to explain one that an ability limits."""
+    texts = (fold(block.cells.get("description", "")) for node in nodes for block in node.blocks)
+    return any(f"feel no pain {roll} ability against" in text for text in texts)
 
 
 def _with_invulnerable(defence: Defence, text: str) -> Defence:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.common.folding import fold
+from engine.common.names import NameIndex
 from engine.warhammer.importing import battlescribe
 
 _LONGEST_LIST = 20_000
@@ -103,6 +104,32 @@ _OTHER_NAMES = {
     "ynnari": "Aeldari",
 }
 FACTION_NAMES = {fold(name): name for name in FACTIONS} | _OTHER_NAMES
+# What players type for a faction. Some are common words, so a list's text is not searched for them.
+_ALIASES = _OTHER_NAMES | {
+    "admech": "Adeptus Mechanicus",
+    "am": "Astra Militarum",
+    "ba": "Blood Angels",
+    "bt": "Black Templars",
+    "ck": "Chaos Knights",
+    "csm": "Chaos Space Marines",
+    "da": "Dark Angels",
+    "dark eldar": "Drukhari",
+    "dg": "Death Guard",
+    "ec": "Emperor's Children",
+    "eldar": "Aeldari",
+    "gk": "Grey Knights",
+    "gsc": "Genestealer Cults",
+    "ig": "Astra Militarum",
+    "ik": "Imperial Knights",
+    "nids": "Tyranids",
+    "sisters": "Adepta Sororitas",
+    "sm": "Space Marines",
+    "sob": "Adepta Sororitas",
+    "sw": "Space Wolves",
+    "tsons": "Thousand Sons",
+    "we": "World Eaters",
+}
+FACTION_INDEX = NameIndex(FACTIONS, "faction", aliases=_ALIASES, prefer_whole_words=True)
 
 
 def faction_of(catalogue: str) -> str:

@@ -11,7 +11,7 @@ from engine.warhammer.importing import battlescribe
 from engine.warhammer.importing.battlescribe import Node, flag, items
 from engine.warhammer.importing.catalogues import read_catalogue
 from engine.warhammer.importing.lists import lines
-from engine.warhammer.importing.lists.outline import read_outline
+from engine.warhammer.importing.lists.outline import NEEDS_PRICES, read_outline
 from engine.warhammer.importing.lists.rosters import roster_as_list
 from engine.warhammer.importing.lists.written import WrittenList
 from engine.warhammer.importing.manual import read_manual
@@ -90,11 +90,13 @@ def open_file(data: bytes, *, linked: Sequence[bytes] = (), manual: bytes | None
         raise InputError("That is a points manual, with no stats. Import its faction instead.")
     try:
         return Opened(_checked(read_army_table(parts[0])), None)
-    except InputError:
+    except InputError as error:
         text = files.decode(parts[0][: 8 * lines.MAX_LENGTH])
-        if not lines.has_prices(text):
-            raise
-    return Opened(None, read_outline(text))
+        if lines.has_prices(text):
+            return Opened(None, read_outline(text))
+        if set(",;\t").isdisjoint(text):  # with no columns, it may be meant as a list
+            raise InputError(f"{error} Nor is it an army list. {NEEDS_PRICES}") from error
+        raise
 
 
 def _read_documents(

@@ -23,7 +23,7 @@ _MAX_DEPTH = 6
 _SMALLEST_GAME = 500
 _LEAST_TOTAL = 400
 _LONGEST_TITLE = 2  # lines
-_EXAMPLE = "Each unit needs a line with its price, such as “Plague Marines (90 points)”."
+NEEDS_PRICES = "Each unit needs a line with its price, such as “Plague Marines (90 points)”."
 
 _UNIT = re.compile(
     r"""(?: \[\w+\]\ | (?P<label>[\w\ ]{2,20}):\ ? )?       # [Leader] or Char1:
@@ -73,7 +73,7 @@ def read_outline(text: str) -> WrittenList:
         reader.read(line)
     written = reader.finish()
     if not written.units:
-        raise InputError(f"I found no army list in that. {_EXAMPLE}")
+        raise InputError(f"I found no army list in that. {NEEDS_PRICES}")
     if len(written.units) > MAX_UNITS:
         raise InputError(TOO_MANY_UNITS)
     folded = "\n".join(fold(line.text) for line in lines)

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import InputError
-from engine.warhammer.armies import read_library
+from engine.warhammer.armies import FACTION_INDEX, read_library
 from engine.warhammer.importing import catalogues, rosters
 from engine.warhammer.units.library import ArmyLimit, Pick
 from engine.warhammer.units.wargear import equip
@@ -171,3 +171,26 @@ def test_feel_no_pain_that_an_item_limits_is_left_to_its_text():
     [unit] = read_library(doc.as_json("roster", doc.roster(hound))).library.units
     assert unit.loadouts[0].models[0].defence.feel_no_pain is None
     assert [(rule.text, rule.in_profiles) for rule in unit.rules] == [(text, False)]
+
+
+def test_feel_no_pain_that_a_datasheet_limits_is_left_to_its_text():
+    text = "This model has the Feel No Pain 5+ ability against mortal wounds."
+    ward = doc.chosen("upgrade", "Ward", 1, profiles=[doc.ability("Ward", text)])
+    hound = doc.chosen("model", "Hound", 1, ward, profiles=[doc.stats("Hound", "4 5+ 2")])
+    hound["rules"] = [{"name": "Feel No Pain 5+"}]
+    [unit] = read_library(doc.as_json("roster", doc.roster(hound))).library.units
+    assert unit.loadouts[0].models[0].defence.feel_no_pain is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "faction"),
+    [("DG", "Death Guard"), ("sisters", "Adepta Sororitas"), ("space marines", "Space Marines")],
+)
+def test_a_faction_is_found_by_what_players_call_it(typed, faction):
+    assert FACTION_INDEX.find_name(typed) == faction
+
+
+@pytest.mark.parametrize(("data", "why"), [(b" ", "empty"), (b"Marshal", "line with its price")])
+def test_a_file_with_no_table_or_list_says_what_it_lacks(data, why):
+    with pytest.raises(InputError, match=why):
+        read_library(data)
