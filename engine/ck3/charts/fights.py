@@ -30,9 +30,7 @@ def battle_chart(battle: Battle, *, assumed: str = "") -> Chart:
     keys = [Key("Attacker", ATTACKER, "line"), Key("Defender", DEFENDER, "dashed")]
     if battle.battles > 1:
         keys.append(Key("80% of battles", FAINT))
-    armies = (
-        f"{shorten(str(battle.attacker.army), 75)} attack {shorten(str(battle.defender.army), 75)}"
-    )
+    armies = (f"{name}: {shorten(str(fate.army), 70)}" for name, fate, _ in sides)
     conditions, lead = battle.conditions, sum(battle.advantages.values())
     place = (
         spoken(each) for each in (battle.terrain, conditions.winter, conditions.crossing) if each
@@ -40,7 +38,7 @@ def battle_chart(battle: Battle, *, assumed: str = "") -> Chart:
     ahead = (
         f"{'attacker' if lead > 0 else 'defender'} {abs(lead):g} ahead in advantage" if lead else ""
     )
-    facts = [armies, *place, ahead, assumed]
+    facts = [*armies, *place, ahead, assumed]
     picture = Picture("Men still fighting", " · ".join(filter(None, facts)), legend=keys)
     days, most = battle.charted_days, max(float(fate.strength.max()) for _, fate, _ in sides)
     x, y = (

@@ -31,6 +31,12 @@ class Findings:
         if items:
             self._lists.setdefault(heading, {}).update(dict.fromkeys(items))
 
+    def put_first(self, *headings: str) -> None:
+        """Those that matter most, since a reply shows only the first few."""
+        self._lists = {
+            key: self._lists[key] for key in headings if key in self._lists
+        } | self._lists
+
     @contextmanager
     def catching(self, heading: str, what: str) -> Iterator[None]:
         """List `what` with the reason, in place of a mistake in it ending the import."""

@@ -17,6 +17,8 @@ from engine.common import files
 from engine.common.errors import locate_errors
 
 _BENEFIT_OF_DOUBT = 5  # figures: a few that agree by chance do not date a file
+_DEFINES_USED = "Its defines are used"
+_NEEDS_ALLOW = "No plain unlock, so recommended only if named under “allow”"
 _UNLOCK_DETAILS = {"barred_to", "granted_to", "requires", "recruitable"}
 
 
@@ -62,6 +64,8 @@ def import_roster(data: bytes, *, patch: str | None = None, extend: bool = False
     if mod and mod.types and not builder.regiments:
         raise InputError(" ".join(["I could read no regiment.", *reading.skipped.sentences()[:2]]))
     read, roster = len(builder.regiments), builder.roster(extend=extend)
+    reading.notes.put_first(_DEFINES_USED, _NEEDS_ALLOW)
+    reading.skipped.put_first(SKIPPED_REGIMENTS)
     sections = {"Notes": reading.notes, "Skipped": reading.skipped}
     report = "\n\n".join(
         f"{name}\n\n{each.in_full() or 'None.'}" for name, each in sections.items()
@@ -192,7 +196,7 @@ def _doubts(draft: Draft, regiment: Regiment, twin: Regiment | None) -> Iterator
         if not twin or twin.recruitable:
             yield "Never to be recruited", regiment.name
     elif (regiment.requires and not twin) or (regiment.era is None and (not twin or twin.era)):
-        yield "No plain unlock, so recommended only if named under “allow”", regiment.name
+        yield _NEEDS_ALLOW, regiment.name
 
 
 def _note_defines(notes: Findings, own: Defines, usual: Defines, levies: dict[str, float]) -> None:
@@ -202,7 +206,7 @@ def _note_defines(notes: Findings, own: Defines, usual: Defines, levies: dict[st
             changed[_label(field.name)] = getattr(own, field.name)
     for name, value in changed.items():
         figures = value if isinstance(value, tuple) else [value]
-        notes.add("Its defines are used", f"{name} {'/'.join(f'{each:g}' for each in figures)}")
+        notes.add(_DEFINES_USED, f"{name} {'/'.join(f'{each:g}' for each in figures)}")
 
 
 def _label(field: str) -> str:

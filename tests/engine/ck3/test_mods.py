@@ -247,7 +247,7 @@ def test_defines_are_used_and_named():
     fought = battle(roster, "100 levies", "100 levies", rolls=False)
     assert fought.attacker.fallen_by_day[0] == pytest.approx(0.06 * 100 * 5 / 10)
     assert recommend(roster, 9, per="cost", title="king").slots == 9
-    assert "levy damage 5, damage scale 0.06, knight damage 25" in imported.notes[-1]
+    assert "levy damage 5, damage scale 0.06, knight damage 25" in imported.notes[0]
     assert "MEN_AT_ARMS_MAX_COUNTER (Max counter must be from 0 to 1" in imported.skipped[0]
 
 
@@ -276,7 +276,7 @@ def test_a_mod_of_prices_alone_changes_the_regiments_that_it_keeps():
 def test_one_bad_regiment_is_skipped_and_named(bad):
     imported = mod(script("before", "terrain_bonus = {\nhills = { damage = 1 }\n}"), bad, WEAK)
     assert [each.id for each in imported.roster.regiments] == ["before", "rabble"]
-    assert "Regiments that I could not read: “bad” in “a.txt”" in " ".join(imported.skipped)
+    assert "Regiments that I could not read: “bad” in “a.txt”" in imported.skipped[0]
 
 
 def test_one_bad_bonus_is_skipped_and_named():

@@ -80,7 +80,7 @@ def test_a_mods_own_regiments_extend_a_patch():
 
 def test_an_empty_era_is_pointed_out():
     imported = import_roster(f"{HEAD},era\nBowmen,,,25,10,\nPikemen,,,22,24,tribal".encode())
-    assert imported.notes[-1].endswith("“allow”: Bowmen.")
+    assert imported.notes[0].endswith("“allow”: Bowmen.")
 
 
 def test_an_empty_column_is_filled_but_a_dash_means_nothing():
