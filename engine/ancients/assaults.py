@@ -148,16 +148,19 @@ def _best_order(
     moves = np.zeros((len(attackers), len(positions), len(positions)))
     gains = np.zeros((len(attackers), len(positions), 3))  # eliminates, costs, drives back
     for (who, attacker), (position, at) in product(enumerate(attackers), positions.items()):
-        eliminates = costs = drives_back = 0.0
+        eliminates = left = drives_back = 0.0
+        ends: dict[State, float] = defaultdict(float)
         for (ours, theirs), chance in fight(attacker, position).items():
-            costs += chance * (attacker.strength - ours.blocks)
+            left += chance * ours.blocks
+            ends[theirs] += chance
+        for theirs, chance in ends.items():
             if theirs.in_hex:
                 moves[who, at, positions[_next(position, attacker, theirs)]] += chance
             elif theirs.blocks:
                 drives_back += chance
             else:
                 eliminates += chance
-        gains[who, at] = eliminates, costs, drives_back
+        gains[who, at] = eliminates, attacker.strength - left, drives_back
 
     orders = np.array(list(permutations(range(len(attackers)))))  # the order as typed is first
     chances = np.zeros((len(orders), 1, len(positions)))

@@ -110,6 +110,7 @@ def first_roll(attacker: Side, defender: Side, tactics: Tactics) -> Strike:
     return strike(attacker, defender, action, tactics.card)
 
 
+@lru_cache(maxsize=256)
 def no_bonus(attacker: Side, defender: Side) -> NoBonus | None:
     unit = attacker.unit
     reasons = {

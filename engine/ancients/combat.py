@@ -89,15 +89,21 @@ def _roll(
 def suffer(side: Side, state: State, blow: Strike) -> dict[State, float]:
     """Remove blocks, check the leader, apply flags. A roll brings at most one check."""
     table = hits_and_flags(blow.dice, blow.hitting)
+    # Hits past the last block are all alike.
+    by_loss = [*table[: state.blocks].tolist(), table[state.blocks :].sum(axis=0).tolist()]
     results: dict[State, float] = defaultdict(float)
-    for lost in range(state.blocks + 1):
-        by_flags = table[lost : lost + 1 if lost < state.blocks else None].sum(axis=0)
+    for lost, by_flags in enumerate(by_loss):
         for hit, share in _lose(side, state, lost):
-            for flags, chance in enumerate(by_flags.tolist()):
-                for end, last in (
-                    _retreat(side, hit, blow, flags, checked=lost > 0) if chance else ()
-                ):
-                    results[end] += chance * share * last
+            steadied = steadied_by_leader(side) and not hit.leader_killed
+            ignored = blow.hitting.ignore_flags + steadied
+            if not (hit.blocks and blow.retreat):
+                ignored = blow.dice
+            if holds := sum(by_flags[: ignored + 1]):
+                results[hit] += holds * share
+            for flags, chance in enumerate(by_flags[ignored + 1 :], start=1):
+                if chance:
+                    for end, last in _retreat(side, hit, flags * blow.retreat, checked=lost > 0):
+                        results[end] += chance * share * last
     return results
 
 
@@ -113,14 +119,9 @@ def _lose(side: Side, state: State, blocks: int) -> Iterator[tuple[State, float]
 
 
 def _retreat(
-    side: Side, state: State, blow: Strike, flags: int, *, checked: bool
+    side: Side, state: State, hexes: int, *, checked: bool
 ) -> Iterator[tuple[State, float]]:
     """Each hex that cannot be retreated costs a block."""
-    flags -= blow.hitting.ignore_flags + (steadied_by_leader(side) and not state.leader_killed)
-    hexes = max(flags, 0) * blow.retreat
-    if not (hexes and state.blocks):
-        yield state, 1.0
-        return
     free = hexes if side.free_hexes is None else side.free_hexes
     short = 0 if side.tramples else max(hexes - free, 0)
     state = state._replace(retreated=min(hexes, free, FAR), rampaged=side.unit.kind == "elephant")

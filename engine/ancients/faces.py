@@ -6,7 +6,7 @@ one of the other five faces.
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -82,7 +82,7 @@ def hits(dice: int, hitting: Hitting | str) -> Distribution:
     # With nothing ignored the dice are independent.
     faces = 1 + hitting.helmets + hitting.flags
     if hitting.elephant:
-        return (_run_of_swords() + Distribution([1 - faces / 5, faces / 5])).repeat(dice)
+        return (_runs_of_swords(1) + Distribution([1 - faces / 5, faces / 5])).repeat(dice)
     return Distribution.binomial(dice, (faces + hitting.swords) / 6)
 
 
@@ -94,22 +94,26 @@ def hits_and_flags(dice: int, hitting: Hitting) -> Chances:
         chance = comb(dice, swords) * 5 ** (dice - swords) / 6**dice
         scoring = hitting.count(0, swords, 0, 0)
         again = scoring if hitting.elephant else 0
-        more = _run_of_swords().repeat(again).chances * chance
+        more = _runs_of_swords(again).chances * chance
         for others, flags, share in _other_faces(dice - swords + again, hitting):
             table[scoring + others : scoring + others + len(more), flags] += share * more
     table.flags.writeable = False
     return table
 
 
-def _run_of_swords() -> Distribution:
-    """How many swords one die shows before any other face."""
-    return Distribution(5 / 6 ** np.arange(1.0, _LONGEST_RUN + 2))
+@lru_cache(maxsize=MOST_DICE + 1)
+def _runs_of_swords(dice: int) -> Distribution:
+    """How many swords `dice` show in all, if each is rolled until it shows another face."""
+    return Distribution(5 / 6 ** np.arange(1.0, _LONGEST_RUN + 2)).repeat(dice)
 
 
-def _other_faces(dice: int, hitting: Hitting) -> Iterator[tuple[int, int, float]]:
+@lru_cache(maxsize=256)
+def _other_faces(dice: int, hitting: Hitting) -> list[tuple[int, int, float]]:
     """Hits, flags and their chance, for dice that show no swords."""
+    ways: Counter[tuple[int, int]] = Counter()
     for colour, helmets, flags in product(range(dice + 1), repeat=3):
         if (misses := dice - colour - helmets - flags) >= 0:
             alike = factorial(colour) * factorial(helmets) * factorial(flags) * factorial(misses)
-            ways = factorial(dice) // alike * 2**misses
-            yield hitting.count(colour, 0, helmets, flags), flags, ways / 5**dice
+            scored = hitting.count(colour, 0, helmets, flags)
+            ways[scored, flags] += factorial(dice) // alike * 2**misses
+    return [(scored, flags, count / 5**dice) for (scored, flags), count in ways.items()]

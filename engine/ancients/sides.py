@@ -95,7 +95,7 @@ class Side:
 
     def is_in(self, *terrains: Terrain) -> bool:
         """Whether its hex has any of these. A hex may have two."""
-        return any(terrain in terrains for terrain in self.terrain.split())
+        return not set(terrains).isdisjoint(self.terrain.split())
 
     @property
     def free_hexes(self) -> int | None:
