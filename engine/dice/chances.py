@@ -22,7 +22,7 @@ _SHORT = 256
 
 
 def floored(chances: Chances) -> Chances:
-    return np.where(chances > 0, np.maximum(chances, FLOOR), 0.0)
+    return np.maximum(chances, FLOOR) * (chances > 0)
 
 
 def lowered(products: Chances) -> Chances:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.dice.chances import LIFT, Chances, Values, convolve, floored, lowered, power
+from engine.dice.chances import FLOOR, LIFT, Chances, Values, convolve, floored, lowered, power
 
 _ROUNDING = 1e-12
 
@@ -23,11 +23,18 @@ class Distribution:
     def __init__(self, chances: ArrayLike, *, lowest: int = 0) -> None:
         """From the chances of `lowest`, `lowest + 1` and so on, which add up to 1."""
         given = np.asarray(chances, dtype=np.float64)
-        if given.ndim != 1 or not abs(given.sum() - 1) < 1e-6 or given.min() < -_ROUNDING:
+        if (
+            given.ndim != 1
+            or not abs(given.sum() - 1) < 1e-6
+            or (least := given.min()) < -_ROUNDING
+        ):
             raise ValueError("chances must be a flat list, none negative, that adds up to 1")
-        possible = np.flatnonzero(given > 0)
-        self._minimum = int(lowest) + int(possible[0])
-        self._chances = floored(given[possible[0] : possible[-1] + 1])
+        if least >= FLOOR:  # as nearly always, there is nothing to trim or raise
+            self._minimum, self._chances = int(lowest), given.copy()
+        else:
+            (possible,) = (given > 0).nonzero()
+            self._minimum = int(lowest) + int(possible[0])
+            self._chances = floored(given[possible[0] : possible[-1] + 1])
         self._chances.flags.writeable = False
 
     @staticmethod

@@ -105,12 +105,8 @@ class Scoring:
         ranks = range(size)
         for kind, number in self.keeps:
             others = max(len(ranks) - number, 0)
-            ranks = {
-                "kh": ranks[:number],
-                "kl": ranks[others:],
-                "dh": ranks[number:],
-                "dl": ranks[:others],
-            }[kind]
+            split = number if kind in ("kh", "dh") else others
+            ranks = ranks[:split] if kind in ("kh", "dl") else ranks[split:]
         return ranks
 
     def clamp(self, values: Values) -> Values:
@@ -133,8 +129,10 @@ class Scoring:
 
     def score(self, values: Values) -> Values:
         """What kept dice that show `values` each add to the total."""
-        if self.successes:
+        if self.failures:
             return self.meets(values, self.successes) - self.meets(values, self.failures)
+        if self.successes:
+            return self.meets(values, self.successes)
         if self.only or self.without:
             return self.clamp(values) * self.admits(values)
         return self.clamp(values)
@@ -162,6 +160,9 @@ class Pool:
     def counted(self) -> int:
         """How many of its dice count, before any explode."""
         return len(self.scoring.kept(self.count))
+
+    def __hash__(self) -> int:
+        return hash((self.count, self.die.name, self.modifiers))  # the rest follows from these
 
     def __str__(self) -> str:
         return f"{self.count}d{self.die.name}{spell(self.modifiers)}"

@@ -231,7 +231,7 @@ def _convolution(long: int, short: int, outcomes: int) -> int:
 
 def _pair(left: Distribution, sign: str, right: Distribution) -> Distribution:
     """A product, quotient or power, from every pair of possible values."""
-    a, b = np.flatnonzero(left.chances), np.flatnonzero(right.chances)
+    (a,), (b,) = left.chances.nonzero(), right.chances.nonzero()
     results = OPERATIONS[sign](a[:, None] + left.minimum, b + right.minimum).ravel()
     weights = np.outer(left.chances[a] * LIFT, right.chances[b] * LIFT).ravel()
     lowest = int(results.min())

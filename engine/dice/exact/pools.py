@@ -82,7 +82,9 @@ def _scored(pool: Pool, score: Score, planner: Planner) -> Estimate:
 def _throw(pool: Pool) -> Throw:
     if isinstance(pool.die.faces, range):
         faces = pool.die.values[::-1]
-        throw = Throw(faces, np.ones(len(faces)))
+        throw = Throw(faces, np.full(len(faces), 1 / len(faces)))
+        if not (pool.reroll or pool.reroll_once):
+            return throw
     else:
         faces, copies = np.unique(pool.die.faces, return_counts=True)
         throw = Throw(faces[::-1], copies[::-1].astype(np.float64))
@@ -165,7 +167,7 @@ def _explosions(runs: int, again: Throw, *, at_least: int = 0) -> Distribution:
     most = max(int(np.argmax(tails < CUT)) + 1, at_least)
     some = np.arange(most)
     logs = some * np.log(p) + runs * np.log1p(-p) - np.log(some + runs) - betaln(runs, some + 1)
-    return Distribution(np.maximum(np.append(np.exp(logs), tails[most - 1]), FLOOR))
+    return Distribution(np.maximum(np.concatenate((np.exp(logs), tails[most - 1 : most])), FLOOR))
 
 
 def _runs(runs: int, again: Throw, ending: Throw, score: Score, planner: Planner) -> Estimate:

@@ -6,6 +6,7 @@ total is built in layers: every kept die that has turned up gains the gap to the
 face costs one matrix product and a shift of each row.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.dice.chances import FLOOR, LIFT, Chances, Values
 from engine.dice.distribution import Distribution
 
 _BATCH = 100_000  # chances in the transition matrices made at one time
+_LOG_FLOOR = math.log(FLOOR)
 
 
 def best(scores: Values, chances: Chances, count: int) -> Distribution:
@@ -41,7 +43,7 @@ class Chain:
             scores, chances = scores[::-1], chances[::-1]
             kept = range(count - kept.stop, count - kept.start)
         # Neighbouring faces that score alike are one face.
-        starts = np.flatnonzero(np.concatenate(([True], scores[1:] != scores[:-1])))
+        (starts,) = np.concatenate(([True], scores[1:] != scores[:-1])).nonzero()
         return Chain(scores[starts], np.add.reduceat(chances, starts), count, kept)
 
     @property
@@ -51,28 +53,32 @@ class Chain:
 
     @property
     def width(self) -> int:
-        return int(np.abs(self.scores[1:] - self.scores[:-1]).sum()) * len(self.kept) + 1
+        return sum(map(abs, self._gaps)) * len(self.kept) + 1
+
+    @property
+    def _gaps(self) -> list[int]:
+        gaps: list[int] = (self.scores[:-1] - self.scores[1:]).tolist()
+        return gaps
 
     def total(self) -> Distribution:
-        size = len(self.kept)
-        gaining = [max(state - self.kept.start, 0) for state in range(self.states)]
-        gaps = (self.scores[:-1] - self.scores[1:]).tolist()
+        size, states = len(self.kept), self.states
+        gaining = [max(state - self.kept.start, 0) for state in range(states)]
         remaining = self.chances[::-1].cumsum()[::-1]
         here, later = self.chances[:-1] / remaining[:-1], remaining[1:] / remaining[:-1]
-        batch = max(_BATCH // self.states**2, 1)
+        batch = max(_BATCH // states**2, 1)
 
-        totals = np.zeros((self.states, 1))  # by the count so far, then by the total so far
+        totals = np.zeros((states, 1))  # by the count so far, then by the total so far
         totals[0, 0] = LIFT
         lowest = int(self.scores[-1]) * size
-        for face, gap in enumerate(gaps):
+        for face, gap in enumerate(self._gaps):
             if face % batch == 0:
                 some = slice(face, face + batch)
                 moves = transitions(here[some], later[some], self.count, self.kept.stop)
-            totals = moves[face % batch] @ totals
+            totals = moves[face % batch].dot(totals)
             np.maximum(totals, totals > 0, out=totals)  # the floor, as in `chances.lowered`
             totals /= LIFT
             width, base = totals.shape[1], min(gap * size, 0)
-            shifted = np.zeros((self.states, width + abs(gap) * size))
+            shifted = np.zeros((states, width + abs(gap) * size))
             for state, dice in enumerate(gaining):
                 start = gap * dice - base
                 shifted[state, start : start + width] = totals[state]
@@ -92,14 +98,17 @@ def transitions(here: Chances, later: Chances, count: int, last: int) -> Chances
     before = np.arange(last)
     showing = np.maximum(before[:, None] - before, 0)
     waiting = count - before
-    others = waiting - showing
-    logs = xlogy(showing, here[:, None, None]) + xlogy(others, later[:, None, None])
-    logs += gammaln(waiting + 1) - gammaln(showing + 1) - gammaln(others + 1)
+    # Each factor of the binomial depends on only one of the two counts, or on their difference.
+    log_orders = gammaln(waiting + 1)
+    logs = (xlogy(before, here[:, None]) - gammaln(before + 1)).take(showing, axis=1)
+    logs += (xlogy(waiting, later[:, None]) - log_orders)[:, :, None]
+    logs += log_orders
     possible = (before[:, None] >= before) & (logs > -np.inf)
 
     moves = np.zeros((len(here), last + 1, last + 1))
-    moves[:, :last, :last] = np.exp(np.maximum(logs, np.log(FLOOR))) * possible
+    moves[:, :last, :last] = np.exp(np.maximum(logs, _LOG_FLOOR)) * possible
     enough = betainc(last - before, count - last + 1, here[:, None])  # a binomial tail
     moves[:, last, :last] = np.maximum(enough, FLOOR) * (here[:, None] > 0)
     moves[:, last, last] = 1
-    return moves * LIFT
+    moves *= LIFT
+    return moves

@@ -52,8 +52,8 @@ def totals(terms: Iterable[Term], *, quick: bool = False) -> dict[Term, Total]:
     estimator = _Estimator(planner)
     estimates = {}
     for term in terms:
-        estimates[term] = estimator.estimate(term)
-        planner.spend(estimates[term].plan.span.width * CELL)  # for its table and summary
+        estimates[term] = estimate = estimator.estimate(term)
+        planner.spend(estimate.plan.span.width * CELL)  # for its table and summary
     return {term: Total(planner.work_out(plan), cut) for term, (plan, cut) in estimates.items()}
 
 

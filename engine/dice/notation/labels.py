@@ -42,6 +42,8 @@ def read(
 
     `prose` is the words that the grammar left, and `used` the phrases that it read.
     """
+    if not (prose or comment or "[" in typed or "/*" in typed):
+        return "", []
     tags = [square or starred for square, starred in _TAG.findall(typed)]
     runs = [_TAG.sub("", run).strip(",:.? ") for run in prose]
     runs = [run[1:-1] if re.fullmatch(r"\([^()]*\)", run) else run for run in runs]

@@ -55,9 +55,13 @@ def make_pool(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Pool:
         return Pool(count, die)
     modifiers = in_order(f"{count}d{die.name}", modifiers)
 
+    scoring = make_scoring(modifiers)
+    if all(_STAGES[each.kind] for each in modifiers):  # no die is thrown again
+        return Pool(count, die, modifiers, scoring=scoring)
+
     def selectors(*kinds: str, default: int) -> tuple[Selector, ...]:
-        chosen = (each for each in modifiers if each.kind in kinds)
-        return tuple(each.selector or Selector("=", default) for each in chosen)
+        chosen = [each for each in modifiers if each.kind in kinds]
+        return tuple([each.selector or Selector("=", default) for each in chosen])
 
     explosions = [each.kind for each in modifiers if each.kind in EXPLOSIONS]
     pool = Pool(
@@ -70,7 +74,7 @@ def make_pool(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Pool:
         explode=selectors(*explosions, default=die.highest),
         explosion=EXPLOSIONS[explosions[0]] if explosions else "new die",
         penetrates=any(kind.endswith("p") for kind in explosions),
-        scoring=make_scoring(modifiers),
+        scoring=scoring,
     )
     if len({(EXPLOSIONS[kind], kind.endswith("p")) for kind in explosions}) > 1:
         raise InputError(f"{quoted(str(pool))} explodes in two ways. Choose one.")
@@ -80,31 +84,18 @@ def make_pool(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Pool:
 
 
 def make_scoring(modifiers: Sequence[Modifier]) -> Scoring:
+    if not any(_STAGES[each.kind] for each in modifiers):
+        return SUMMED
     found: dict[str, tuple[Selector, ...]] = dict.fromkeys(_STAGES, ())
     for each in modifiers:
         if each.selector:
             found[each.kind] += (each.selector,)
-    spelled = quoted(spell(modifiers))
-    if len(found["cs"]) > 1:
-        raise InputError(
-            f"{spelled} counts more than once. To roll the successes again, write (10d6t3)d6t4."
-        )
-    if twice := next((kind for kind in ("mi", "ma", *_COUNTS) if len(found[kind]) > 1), None):
-        raise InputError(f"{spelled} has “{twice}” more than once.")
-    if not found["cs"] and (found["ds"] or found["f"] or found["b"]):
-        raise InputError(
-            f"{spelled} does not say what a success is. Write as in 6d10t6f1 or 5d10t6b1, "
-            "or 4d6cs<=1 to count only the 1s."
-        )
-    if found["f"] and found["b"] and found["f"] != found["b"]:
-        raise InputError(f"{spelled} fails and botches on different faces. Make them the same.")
-    least, most = (found[kind][0].number if found[kind] else None for kind in ("mi", "ma"))
-    if least is not None and most is not None and least > most:
-        raise InputError(f"{spelled} has its minimum above its maximum.")
+    if fault := _contradiction(found):
+        raise InputError(f"{quoted(spell(modifiers))} {fault}")
     keeps = [each for each in modifiers if each.kind in KEEPS]
     return Scoring(
-        least,
-        most,
+        least=found["mi"][0].number if found["mi"] else None,
+        most=found["ma"][0].number if found["ma"] else None,
         keeps=tuple((each.kind, each.selector.number) for each in keeps if each.selector),
         only=found["k"],
         without=found["p"],
@@ -114,8 +105,28 @@ def make_scoring(modifiers: Sequence[Modifier]) -> Scoring:
     )
 
 
+def _contradiction(found: dict[str, tuple[Selector, ...]]) -> str:
+    if len(found["cs"]) > 1:
+        return "counts more than once. To roll the successes again, write (10d6t3)d6t4."
+    for kind in ("mi", "ma", *_COUNTS):
+        if len(found[kind]) > 1:
+            return f"has “{kind}” more than once."
+    if not found["cs"] and (found["ds"] or found["f"] or found["b"]):
+        return (
+            "does not say what a success is. Write as in 6d10t6f1 or 5d10t6b1, "
+            "or 4d6cs<=1 to count only the 1s."
+        )
+    if found["f"] and found["b"] and found["f"] != found["b"]:
+        return "fails and botches on different faces. Make them the same."
+    if found["mi"] and found["ma"] and found["mi"][0].number > found["ma"][0].number:
+        return "has its minimum above its maximum."
+    return ""
+
+
 def in_order(dice: str, modifiers: Sequence[Modifier]) -> tuple[Modifier, ...]:
     """The modifiers of `dice` in the order in which they act."""
+    if len(modifiers) == 1:
+        return tuple(modifiers)
     if len(modifiers) > MOST_MODIFIERS:
         raise InputError(
             f"{quoted(dice + spell(modifiers))} has more than {MOST_MODIFIERS} modifiers."
@@ -138,6 +149,8 @@ def with_phrases(count: int, die: DieType, modifiers: Sequence[Modifier]) -> Poo
     written = [each for each in modifiers if not each.in_words]
     spoken = [each for each in modifiers if each.in_words]
     pool = make_pool(count, die, written)
+    if not spoken:
+        return pool
     if edges := {each.kind for each in spoken} & {"adv", "dis"}:
         pool = _with_advantage(pool, edges)
     for family in (REROLLS, tuple(EXPLOSIONS), KEEPS, ("cs",), ("b",)):

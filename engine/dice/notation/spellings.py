@@ -86,7 +86,7 @@ def _rerolled_by_rank(count: int, die: DieType, modifiers: list[Modifier]) -> Te
 
 def _check_intent(pool: Pool, modifier: Modifier) -> None:
     """Refuse a spelling whose result is always 0, since something else was meant."""
-    if not modifier.selector or pool.explode:
+    if not (modifier.selector and (modifier.in_words or modifier.typed == "d")) or pool.explode:
         return
     dice, number = f"{pool.count}d{pool.die.name}", modifier.selector.number
     if modifier.typed == "d" and not pool.counted:
@@ -98,5 +98,6 @@ def _check_intent(pool: Pool, modifier: Modifier) -> None:
         raise InputError(f"{quoted(modifier.typed)} leaves none of {dice}. Write as in 6#4d6dl1.")
     if modifier.in_words and modifier.kind == "cs" and number > pool.die.highest:
         raise InputError(
-            f"No die of {dice} can show {number}. For the total, write {dice}>={number}."
+            f"No die of {dice} can show {number}. "
+            f"For the total, put >={number} last, as in {dice}>={number}."
         )
