@@ -40,11 +40,12 @@ from engine.warhammer.questions import (
     CompareAnswer,
     Context,
     Entrant,
+    NamedUnit,
     Setting,
     answer_attack,
     answer_compare,
 )
-from engine.warhammer.units.account import Account, Switch
+from engine.warhammer.units.account import Account, Counted, NotCounted, Switch
 from engine.warhammer.units.buffs import state_buff
 from engine.warhammer.units.completing import (
     complete_abilities,
@@ -57,6 +58,8 @@ from engine.warhammer.units.directory import library_terms
 from engine.warhammer.units.library import Defence, Pick, Profile
 from engine.warhammer.units.resolving import Armoury, libraries_meant
 from engine.warhammer.units.sheets import RuleLine, Sheet, unit_sheet
+from engine.warhammer.units.squads import Squad
+from engine.warhammer.units.switches import Stated
 
 __all__ = [
     "MAX_TRIALS",
@@ -71,6 +74,7 @@ __all__ = [
     "Comparison",
     "Contender",
     "Context",
+    "Counted",
     "Defence",
     "Entrant",
     "Exchange",
@@ -85,6 +89,8 @@ __all__ = [
     "MeanLosses",
     "Measure",
     "Modifiers",
+    "NamedUnit",
+    "NotCounted",
     "Note",
     "Outcome",
     "Phase",
@@ -96,7 +102,9 @@ __all__ = [
     "Setting",
     "Sheet",
     "SideOutcome",
+    "Squad",
     "StatTest",
+    "Stated",
     "Steps",
     "Switch",
     "Target",

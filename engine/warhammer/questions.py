@@ -61,19 +61,20 @@ class Setting:
     abilities: bool
     notes: tuple[str, ...]
 
-    def engage(
-        self, attacker: Squad | Sequence[Squad | Weapon], defender: Squad | Target
-    ) -> Engagement:
-        return engage(
-            attacker,
-            defender,
-            phase=self.phase,
-            modifiers=self.stated.modifiers,
-            edition=self.edition,
-            switches=self.stated.switches,
-            their_switches=self.stated.their_switches,
-            abilities=self.abilities,
-        )
+
+def engage_in(
+    setting: Setting, attacker: Squad | Sequence[Squad | Weapon], defender: Squad | Target
+) -> Engagement:
+    return engage(
+        attacker,
+        defender,
+        phase=setting.phase,
+        modifiers=setting.stated.modifiers,
+        edition=setting.edition,
+        switches=setting.stated.switches,
+        their_switches=setting.stated.their_switches,
+        abilities=setting.abilities,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +130,7 @@ def answer_attack(
     defender, parts = context.armoury.target(target), context.armoury.attackers(weapons)
     setting = context.settle(_squads(parts), _squads([defender]))
     setting = _noting_phase(setting, parts, [defender])
-    engagement = setting.engage(parts, defender)
+    engagement = engage_in(setting, parts, defender)
     for volley in engagement.volleys:
         if not any(volley.by_member.values()):
             squad, [phase] = volley.standpoint.squad, volley.standpoint.phases
@@ -168,7 +169,7 @@ def answer_compare(
     attackers = [squad for rival in rivals for squad in _squads(rival.parts)]
     setting = context.settle(attackers, _squads(defenders))
     setting = _noting_phase(setting, [part for each in rivals for part in each.parts], defenders)
-    rows = [[setting.engage(rival.parts, each) for each in defenders] for rival in rivals]
+    rows = [[engage_in(setting, rival.parts, each) for each in defenders] for rival in rivals]
     comparison = _compared(rivals, rows, setting, measure, per_points)
     entrants = tuple(
         Entrant(

@@ -18,7 +18,7 @@ def describe_buff(buff: Buff) -> str:
     if buff.aura:
         text = f"{who}{'' if buff.name else '’s aura'} gives {gives} to {series(buff.units)}"
     elif buff.units == (buff.source,):
-        text = f"{who} gives {gives}" if buff.name else f"{who} has {gives}"
+        text = f"{who} gives {gives}" if buff.name else f"{who} has {buff.modifiers or 'no buff'}"
     elif not buff.modifiers:
         text = f"{who} gives nothing to {series(buff.units)}"
     else:

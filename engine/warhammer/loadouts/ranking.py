@@ -9,7 +9,7 @@ from engine.common.formatting import counted, series
 from engine.warhammer.loadouts.screening import candidates
 from engine.warhammer.notation.targets import target_label
 from engine.warhammer.profiles import Phase, Rule, Target
-from engine.warhammer.questions import Context, Setting, read_targets
+from engine.warhammer.questions import Context, Setting, engage_in, read_targets
 from engine.warhammer.units.account import Account, account_of
 from engine.warhammer.units.engagement import as_target
 from engine.warhammer.units.library import PHASES, Loadout, Pick, Wargear
@@ -81,7 +81,7 @@ def rank_wargear(
         raise InputError(f"I rank wargear against up to {MAX_TARGETS} targets at a time.")
     setting = context.settle([squad], [each for each in defenders if isinstance(each, Squad)])
     plain = [as_target(each) for each in defenders]
-    weapons = setting.engage(squad, defenders[0]).weapons
+    weapons = engage_in(setting, squad, defenders[0]).weapons
     dear = any(each.rule.row.one_use for weapon in weapons for each in weapon.abilities)
     size = body.loadout.size
     tried, legal = candidates(body.unit, size, plain, setting, per_points=per_points, dear=dear)
@@ -143,7 +143,7 @@ class _Valuer:
         key = phase, _weapons(loadout, [phase]), rules
         if key not in self._known:
             setting = replace(self._setting, phase=phase)
-            row = [setting.engage(squad, defender) for defender in self._defenders]
+            row = [engage_in(setting, squad, defender) for defender in self._defenders]
             self._known[key] = [each.damage() if each.weapons else 0 for each in row]
             self.not_counted |= {name: None for w in row[0].weapons for name in w.not_counted}
             held = {ability.rule for weapon in row[0].weapons for ability in weapon.abilities}

@@ -15,7 +15,7 @@ from engine.warhammer.combat.plan import AttackPlan
 from engine.warhammer.combat.states import shape_of, state_space
 from engine.warhammer.matchup.forces import Force, ListedUnit, force_of, share_removed
 from engine.warhammer.profiles import Phase
-from engine.warhammer.questions import Context, Setting
+from engine.warhammer.questions import Context, Setting, engage_in
 from engine.warhammer.units.account import Account, account_of
 from engine.warhammer.units.arming import phases_armed
 from engine.warhammer.units.defending import Lineup
@@ -162,7 +162,7 @@ def pair_up(
     for shift, (number, attacker) in product(range(len(targets)), enumerate(armed)):
         target = targets[(number + shift) % len(targets)]  # so that the first are a fair sample
         with locate_errors(f"{attacker.name} into {target.name}"):
-            engagement = setting.engage(attacker, target)
+            engagement = engage_in(setting, attacker, target)
             plan = plan_attack(
                 engagement.weapons,
                 engagement.target,
