@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TypeAlias
 
 from lark import Lark, Token, Tree, UnexpectedInput
@@ -183,7 +183,8 @@ class Scripts:
         self._bytes += len(script)
         if self._bytes > MAX_BYTES:
             raise TooLongError(f"Those scripts run to more than {MAX_BYTES / 1e6:g} MB.")
-        self._words += _WORDS_A_BLOCK * script.count(b"{") + re.subn(rb"[^\s=]++", b"", script)[1]
+        words = islice(re.finditer(rb'[^\s="]++|""', script), MAX_WORDS + 1)
+        self._words += _WORDS_A_BLOCK * script.count(b"{") + sum(1 for _ in words)
         if self._words > MAX_WORDS:
             raise TooLongError(f"Those scripts run to more than {MAX_WORDS:,} words.")
 
