@@ -264,7 +264,8 @@ def _entries(text: str, armoury: Armoury, between_names: str) -> list[str]:
     # Where bars part the entries, a line break parts the weapons or groups within one.
     entries = []
     for entry in pattern(_APART).split(("; " if "|" in text else "|").join(filter(None, lines))):
-        entries += _names(entry.strip(" ,;"), armoury, between_names)
+        for names in _names(entry.strip(" ,;"), armoury, between_names):
+            entries += _unless_attached(names, armoury)
     entries = [entry.strip() for entry in entries if entry.strip(" ,;")]
     if len(entries) > MAX_COMPARED:
         raise InputError(f"I compare up to {MAX_COMPARED} at a time, not {len(entries)}.")
@@ -279,6 +280,17 @@ def _names(entry: str, armoury: Armoury, between: str) -> list[str]:
         if armoury.find(entry):
             return [entry]
     return re.split(f"[{between}]", entry)
+
+
+def _unless_attached(entry: str, armoury: Armoury) -> list[str]:
+    """In a list, `Wardens and Marshal` is one unit, but `Wardens and Siege Tank` are two."""
+    names = pattern(r"(?:^| )(?:and|&) ").split(entry)
+    if len(names) == 1 or has_stats(entry) or pattern(r" (?:with|w/) |:").search(entry):
+        return [entry]
+    with suppress(InputError):
+        if (squad := armoury.find(entry)) and not squad.strangers:
+            return [entry]
+    return names
 
 
 def _rival(text: str, armoury: Armoury) -> _Rival:

@@ -177,7 +177,7 @@ def _member(text: str, directory: Directory, presets: bool, room: int) -> list[M
     *_, last = None, *_BESIDE.finditer(text)
     if last and room and not directory.units.spellings(text):
         head = text[: last.start()]
-        joiner = _datasheet(text[last.end() :], directory.units, presets=False)
+        joiner = _datasheet(text[last.end() :], directory.units, presets=True)
         # After `with` it may be wargear: `flamers` are weapons before they are daemons.
         joins = joiner and (not _WITH.search(text) or _is_no_wargear(joiner, directory))
         if joiner and joins and (members := _member(head, directory, presets, room - 1)):

@@ -247,6 +247,7 @@ def _phrases(texts: Sequence[str]) -> Iterator[str]:
             r"\||\n| vs\.? | versus ",
             r"[|\n;]| vs\.? | versus ",
             r"[|\n;,]| vs\.? | versus ",
+            r"[|\n;,]| vs\.? | versus | and | & ",
         ):
             for phrase in re.split(apart, text, flags=re.IGNORECASE):
                 yield phrase.strip()

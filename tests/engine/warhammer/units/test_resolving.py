@@ -11,6 +11,7 @@ from engine.warhammer import (
     Context,
     Target,
     answer_attack,
+    answer_compare,
     complete_units,
     libraries_meant,
     library_terms,
@@ -258,3 +259,10 @@ def test_a_switch_that_changes_nothing_is_named():
         context = Context(modifiers=modifiers, edition=10, armoury=armoury)
         account = answer_attack("War Wagon", "tank", context).account
         assert [each.name for each in account.idle] == idle
+
+
+def test_in_a_list_and_parts_units_unless_one_may_lead_the_other():
+    units, targets = "Rangers and Reeve, War Wagon and Rangers, and Reeve", "marines and tank"
+    found = answer_compare(units, targets, Context(armoury=ARMOURY), "wounds", False).comparison
+    assert found.units == ("Rangers (5 models) + Reeve", "War Wagon", "Rangers (5 models)", "Reeve")
+    assert len(found.means[0]) == 2
