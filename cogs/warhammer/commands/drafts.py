@@ -51,11 +51,14 @@ def holds_units(data: bytes) -> bool:
     return False
 
 
-def is_list(text: str) -> bool:
+def share_as_list(text: str) -> float:
+    """How surely a message is an army list. Other games have lines with points too."""
     with suppress(InputError):
         written = read_outline(text)
-        return len(written.units) > (1 if written.faction else 2)
-    return False
+        if written.faction or written.likely_faction or written.battle_size:
+            return 1 if len(written.units) > 1 else 0
+        return 0.5 if len(written.units) > 2 else 0
+    return 0
 
 
 def draft_file(

@@ -27,7 +27,7 @@ from cogs.warhammer.commands.drafts import (
     draft_list,
     finish,
     holds_units,
-    is_list,
+    share_as_list,
 )
 from cogs.warhammer.replies.libraries import imported
 from cogs.warhammer.storage import LIBRARIES
@@ -63,8 +63,10 @@ async def _from_message(call: Call, posted: Posted) -> Claim | None:
             job = partial(holds_units, await call.read(file))
             if await call.compute(job, quick=True, cache=False):
                 return Claim({"file": file}, 0.9)
-    found = bool(posted.text) and await call.compute(partial(is_list, posted.text), quick=True)
-    return Claim({"text": posted.text}, 1) if found else None
+    if not posted.text:
+        return None
+    share = await call.compute(partial(share_as_list, posted.text), quick=True)
+    return Claim({"text": posted.text}, share) if share else None
 
 
 class ImportCommands:
