@@ -22,7 +22,7 @@ from engine.ck3.reading.bonuses import (
 )
 from engine.ck3.reading.groups import CLAUSES, MORE_POINTS, Entry, read_knights, read_troops
 from engine.ck3.regiments import Regiment, Roster
-from engine.ck3.rules import KNIGHT, LEVY
+from engine.ck3.rules import KNIGHT, LEVY, Terrain
 from engine.common import numbers
 from engine.common.counted_lists import ListReader
 from engine.common.errors import locate_errors
@@ -57,6 +57,13 @@ _COUNT_AND_PROWESS = re.compile(
 _NO_PERCENT_SIGNS = re.compile(r"\+(\d{1,4}) ?/ ?\+?(\d{1,4})(?![\d.,]* ?[%/])")
 # A day that may be meant for several items: `day 8: A, B` or `A and B on day 8`
 _SHARED_DAY = re.compile(r"\bday \d+ ?:.*[,;]|(?:\band\b|&)[^,;\n]*\bday \d", re.IGNORECASE)
+_CONDITION = re.compile(
+    rf"""(?:(?:in|on|over|across)\ )?(?:(?:a|the)\ )?
+    (?: (?P<terrain>(?:{"|".join(each.value.replace("_", ".").rstrip("s") for each in Terrain)})s?)
+      | (?P<winter>(?:\w+\ )?winter)
+      | (?P<crossing>(?:large\ )?river(?:\ crossing)?|strait) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def parse_army(roster: Roster, text: "str | Army", whose: str = "Army") -> Army:
@@ -137,6 +144,7 @@ class _Reader:
             return regiment
         if names.knights.exact(item.name):
             return KNIGHT
+        _refuse_conditions(item.text)
         if is_counted:
             is_level = not item.count_first and not names.regiments.matches(item.name)
             is_bonus = is_level and bool(names.levelled.matches(item.name))
@@ -183,6 +191,12 @@ class _Reader:
                 f"{quoted(item.text)} is {counted(item.whole_count(), 'knight')} of prowess 10. "
                 f"For one knight, write “1 knight prowess {item.whole_count()}”."
             )
+
+
+def _refuse_conditions(text: str) -> None:
+    """Both sides share these, and the nearest regiment or building would be a poor guess."""
+    if found := _CONDITION.fullmatch(text.strip()):
+        raise InputError(f"{quoted(text)} is for both sides: use the option {found.lastgroup}.")
 
 
 def _lift_commander(text: str) -> tuple[str, float | None]:

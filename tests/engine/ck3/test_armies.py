@@ -211,3 +211,12 @@ def test_an_army_as_it_is_shown_reads_as_the_same_army(parts):
     with contextlib.suppress(InputError):
         army = parse_army(NEW, ", ".join(parts))
         assert str(parse_army(NEW, str(army))) == str(army)
+
+
+@pytest.mark.parametrize(
+    ("words", "option"),
+    [("in forest", "terrain"), ("desert mountains", "terrain"), ("harsh winter", "winter")],
+)
+def test_a_battles_conditions_in_an_army_point_to_their_option(words, option):
+    with pytest.raises(InputError, match=f"use the option {option}"):
+        parse_army(NEW, f"5 huscarls, {words}")
