@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from discord import AppCommandOptionType as Type
@@ -54,9 +55,9 @@ def split_options(command: Command, text: str, *, lead: bool = True) -> dict[str
 
 def read_value(option: app_commands.Parameter, text: str) -> Value:
     """What Discord would send for `text`, or an `InputError` where its app would refuse."""
-    choices = {str(key).lower(): c.value for c in option.choices for key in (c.name, c.value)}
+    choices = option.choices
     try:
-        return choices[text.lower()] if choices else _convert(option.type, text)
+        return _choose(choices, text.lower()) if choices else _convert(option.type, text)
     except (KeyError, ValueError):
         listed = ", ".join(choice.name for choice in option.choices)
         wanted = {Type.boolean: "true or false", Type.integer: "a whole number"}
@@ -99,6 +100,13 @@ def _is_option(word: str, names: list[str]) -> bool:
     if word.islower() and (close := process.extractOne(word, alike, scorer=ratio, score_cutoff=80)):
         raise InputError(f"There is no option {word}. Did you mean {close[0]}?")
     return False
+
+
+def _choose(choices: Sequence[app_commands.Choice[Any]], text: str) -> Value:
+    """By its name or value, or as in Discord's list by the start of its name alone."""
+    known: dict[str, Value] = {str(k).lower(): c.value for c in choices for k in (c.name, c.value)}
+    begun = [choice.name.lower() for choice in choices if choice.name.lower().startswith(text)]
+    return known[begun[0] if text not in known and len(begun) == 1 else text]
 
 
 def _convert(kind: Type, text: str) -> Value:

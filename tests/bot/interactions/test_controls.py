@@ -44,7 +44,7 @@ async def test_no_control_gives_away_the_askers_saved_text(admin, member):
 
 
 async def test_edit_opens_the_question_and_reads_every_kind_of_option(member):
-    asked = await member.ask("/toy echo text:hello times:3 pace:fast scale:0.5")
+    asked = await member.ask("/toy echo text:hello times:3 pace:fa scale:0.5")
     form = await member.press(asked, "Edit")
     assert len(form.fields) == 5
     assert form.fields["text"] == "hello"
