@@ -270,7 +270,8 @@ def _with_abilities(
         text = ability.cells.get("description", "")
         if fold(ability.name).startswith("invulnerable save"):
             whose = fold(ability.name).removeprefix("invulnerable save").strip("0123456789 ")
-            if not whose or fuzz.partial_ratio(whose, model) > 80:
+            for_all = not whose or fold(text).startswith("models in this unit")
+            if for_all or fuzz.partial_ratio(whose, model) > 80:
                 defence = _with_invulnerable(defence, f"{ability.name} {text.partition('.')[0]}")
             continue
         for field, grant in _GRANTS.items():

@@ -28,6 +28,7 @@ _JOINS = re.compile(
 _WITH = re.compile(r",? (?:with|w/) ?(?<=[ /])", re.IGNORECASE)
 _BESIDE = re.compile(r",? (?:with|w/|and|&|plus) (?:an? )?(?!\d+ ?(?:wounds?|w)\b)", re.IGNORECASE)
 _BRACKETED = re.compile(r"(.+?) ?\((?:with )?([^()]*[^\W\d][^()]*)\)")
+_WITHOUT = re.compile(r",? (?:and |but )?without (?P<items>(?:(?! with ).)+)", re.IGNORECASE)
 _COPY = r"# ?(\d{1,3})\b"
 _WOUNDS = rf"{WOUNDS_LEFT}|\(?\b(?:on|at|with|down to) (\d{{1,4}}) ?(?:wounds?|w|left)\b\)?"
 _DAMAGED = re.compile(r"(?:an? )?(?:damaged|bracketed) ", re.IGNORECASE)
@@ -192,8 +193,10 @@ def _is_no_wargear(member: Member, directory: Directory) -> bool:
 
 def _datasheet(text: str, units: NameIndex[list[str]], *, presets: bool) -> Member | None:
     """One unit's name, with its size, its number in a list, its wargear and its wounds."""
-    text, left = _without(_WOUNDS, text)
-    text, copy = (text, None) if units.spellings(text) else _without(_COPY, text)
+    text, left = _take_number(_WOUNDS, text)
+    copy = None
+    if not units.spellings(text):
+        text, copy = _take_number(_COPY, _WITHOUT.sub(_as_none_of, text))
     # A name may have a “with” or brackets of its own, so the longest is tried first.
     cuts = [(text[: found.start()], text[found.end() :]) for found in _WITH.finditer(text)]
     bracketed = [found.groups() for found in [_BRACKETED.fullmatch(text)] if found]
@@ -203,7 +206,14 @@ def _datasheet(text: str, units: NameIndex[list[str]], *, presets: bool) -> Memb
     return None
 
 
-def _without(phrase: str, text: str) -> tuple[str, int | None]:
+def _as_none_of(found: re.Match[str]) -> str:
+    """`without a or b` is `with no a and no b`."""
+    items = re.split(r",? (?:and|or) |, ", found["items"])
+    joint = "and" if _WITH.search(found.string[: found.start()]) else "with"
+    return f" {joint} " + " and ".join(f"no {item}" for item in items)
+
+
+def _take_number(phrase: str, text: str) -> tuple[str, int | None]:
     """The text without a phrase, and the number that was in it."""
     if not (found := pattern(phrase).search(text)):
         return text, None

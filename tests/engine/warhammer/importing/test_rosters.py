@@ -141,3 +141,11 @@ def test_any_damage_gives_a_library_or_an_input_error(kind, at, value):
     holder[key] = value
     with suppress(InputError):
         assert read_library(doc.as_json(kind.replace("vigil", "catalogue"), root)).library.units
+
+
+def test_a_save_for_the_whole_unit_reaches_a_leader_of_another_name():
+    wardens = doc.wardens(4, 90)
+    text = "Models in this unit have a 4+ invulnerable save."
+    wardens["profiles"].append(doc.ability("Invulnerable Save (4+) [Vigil Squad]", text))
+    [unit] = read_library(doc.as_json("roster", doc.roster(wardens))).library.units
+    assert [models.defence.invulnerable for models in unit.loadouts[0].models] == [4, 4]

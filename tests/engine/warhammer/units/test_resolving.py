@@ -266,3 +266,14 @@ def test_in_a_list_and_parts_units_unless_one_may_lead_the_other():
     found = answer_compare(units, targets, Context(armoury=ARMOURY), "wounds", False).comparison
     assert found.units == ("Rangers (5 models) + Reeve", "War Wagon", "Rangers (5 models)", "Reeve")
     assert len(found.means[0]) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "wargear"),
+    [
+        ("War Wagon without mortar or swivel gun", "no mortar and no swivel gun"),
+        ("War Wagon with mortar but without swivel gun", "mortar and no swivel gun"),
+    ],
+)
+def test_without_means_none_of_each(text, wargear):
+    assert read_reference(text, ARMOURY.directory).members[0].wargear == wargear
