@@ -194,3 +194,13 @@ def test_a_faction_is_found_by_what_players_call_it(typed, faction):
 def test_a_file_with_no_table_or_list_says_what_it_lacks(data, why):
     with pytest.raises(InputError, match=why):
         read_library(data)
+
+
+@pytest.mark.parametrize(
+    ("who", "save"), [("Models in this unit have", 4), ("This model has", None)]
+)
+def test_an_invulnerable_save_named_after_others_is_shared_if_its_text_says_so(who, save):
+    ward = doc.ability("Invulnerable Save (4+) [Warden Squad]", f"{who} a 4+ invulnerable save.")
+    hound = doc.chosen("model", "Hound", 1, profiles=[doc.stats("Hound", "4 5+ 2"), ward])
+    [unit] = read_library(doc.as_json("roster", doc.roster(hound))).library.units
+    assert unit.loadouts[0].models[0].defence.invulnerable == save
