@@ -18,7 +18,7 @@ def review_reply(review: Review, name: str, asked: Asked, notes: Sequence[str]) 
     remarks = verdict(review.army, review.balance)
     if faults:
         remarks.insert(0, f"**Not legal:** {series(map(describe_finding, faults), most=3)}.")
-    if not review.complete:
+    if changes and not review.complete:
         remarks.append("Time ran out, so I did not try every change.")
     if review.unvalued:
         remarks.append(f"**Left out, as not in the catalogue:** {plain(series(review.unvalued))}.")
@@ -61,6 +61,8 @@ def review_reply(review: Review, name: str, asked: Asked, notes: Sequence[str]) 
 
 def _headline(review: Review, name: str) -> str:
     changes, over = review.improvements, review.check.points - review.check.limit
+    if not changes and not review.complete:
+        return f"Time ran out before I found a change to {name}. Try again."
     if over > 0:
         start = f"{name} is {counted(over, 'point')} over today"
         return f"{start}, and {'each of these' if changes else 'no one change'} brings it within."

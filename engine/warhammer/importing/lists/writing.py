@@ -58,7 +58,7 @@ def _header(library: Library, limit: int) -> Iterator[str]:
     yield library.faction
     chosen = [each for each in library.detachments if each.name in library.chosen_detachments]
     cost = sum(each.detachment_points or 0 for each in chosen)
-    yield " and ".join(library.chosen_detachments) + (
+    yield " and ".join(sorted(library.chosen_detachments)) + (
         f" ({cost} Detachment Points)" if cost else ""
     )
     size = next((name for size, name in _SIZES.items() if limit <= size), "Onslaught")

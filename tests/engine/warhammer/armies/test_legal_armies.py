@@ -38,7 +38,7 @@ def refereed(army, catalogue):
     check = check_list(read.library)
     assert (read.unread, read.near, read.skipped, check.faults, check.repriced) == ((),) * 5
     assert (write_list(read.library), check.points) == (army.text, army.points)
-    assert read.library.chosen_detachments == army.detachments
+    assert set(read.library.chosen_detachments) == set(army.detachments)
     return Counter(pick.unit.name for _, pick in read.library.listed())
 
 
@@ -53,6 +53,10 @@ def test_every_list_is_legal_and_reads_back(aim, edition, points, detachment):
     for army in plan.lists:
         refereed(army, catalogue)
         assert army.warlord
+
+
+def test_two_detachments_read_back_in_the_same_order():
+    refereed(best_army(FACTION, 2_000, detachment="Vanguard, Kennels").best, FACTION)
 
 
 @pytest.mark.parametrize("aim", AIMS)
