@@ -9,7 +9,8 @@ from bot.reply import code
 
 def show_example(bot: Services, example: str) -> str:
     """Markdown for each line of `example`: the command to click, and what to fill in."""
-    return "\n".join(_line(bot, line) for line in example.splitlines())
+    # Two uploads to one command read alike without their paths.
+    return "\n".join(dict.fromkeys(_line(bot, line) for line in example.splitlines()))
 
 
 def _line(bot: Services, line: str) -> str:

@@ -133,6 +133,7 @@ class _Reader:
         item, names = entry.item, self._names
         if "prowess" in item.leftover.lower() or "prowess" in item.name.lower():
             raise InputError(f"I can't read {quoted(item.text)}. Write “6 knights prowess 14”.")
+        _refuse_conditions(item.text)
         item.refuse_leftover()
         is_counted = item.count is not None or bool({"present", "prowess"} & entry.clauses.keys())
         regiment = names.regiments.exact(item.name)
@@ -144,7 +145,6 @@ class _Reader:
             return regiment
         if names.knights.exact(item.name):
             return KNIGHT
-        _refuse_conditions(item.text)
         if is_counted:
             is_level = not item.count_first and not names.regiments.matches(item.name)
             is_bonus = is_level and bool(names.levelled.matches(item.name))
