@@ -38,8 +38,8 @@ def worth_of(stats, *weapons, opposition=None, **more):
 
 
 def listed(*units, size=1_000):
-    lines = (f"{unit.partition(':')[0]} (0 Points)\n{unit.partition(':')[2]}" for unit in units)
-    text = f"Mine (0 Points)\nMarchers\nVanguard\nIncursion ({size} Points)\n\n" + "\n\n".join(
+    lines = (f"{unit.partition(':')[0]} (50 Points)\n{unit.partition(':')[2]}" for unit in units)
+    text = f"Mine ({size} Points)\nMarchers\nVanguard\nIncursion ({size} Points)\n\n" + "\n\n".join(
         lines
     )
     return read_list(text, FACTION).library
