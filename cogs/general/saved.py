@@ -8,7 +8,8 @@ from bot.interactions.embeds import clip
 from bot.interactions.saved_inputs import NAME, SAVED
 from bot.reply import Reply, code
 from engine import InputError
-from engine.common.names import quoted, suggest
+from engine.common.formatting import quoted
+from engine.common.names import suggest
 
 
 async def _own_names(call: Call, typed: str) -> list[str]:

@@ -11,7 +11,8 @@ from typing import Literal
 from bot.call import Call
 from bot.shelves import NAME_LENGTH, Kind, Packed, Shelf
 from engine import InputError
-from engine.common.names import fold, lookup
+from engine.common.folding import fold
+from engine.common.names import lookup
 from engine.warhammer import Armoury, libraries_meant, library_terms
 from engine.warhammer.armies import Library, Summary, sample_library, stored_terms
 

@@ -13,6 +13,3 @@ def locate_errors(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}", correction=error.correction) from error
-
-
-blaming = locate_errors

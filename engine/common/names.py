@@ -10,10 +10,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from engine import InputError
-from engine.common.folding import fold as fold
-from engine.common.folding import name_key, romanize, singular
-from engine.common.formatting import quoted as quoted
-from engine.common.formatting import series
+from engine.common.folding import fold, name_key, romanize, singular
+from engine.common.formatting import quoted, series
 
 T = TypeVar("T")
 
@@ -257,7 +255,3 @@ def unknown(text: str, names: Iterable[str], what: str) -> InputError:
 def suggest(typed: str, names: Iterable[str], limit: int = MOST_SUGGESTIONS) -> list[str]:
     """`NameIndex.suggest`, for names that are used once."""
     return NameIndex(dict.fromkeys(names), "name", key=fold).suggest(typed, limit)
-
-
-def started(word: str, known: Mapping[str, T], what: str, key: Callable[[str], str] = fold) -> T:
-    return NameIndex(known, what, key=key).find(word)

@@ -4,7 +4,6 @@ import re
 from decimal import Decimal
 
 from engine import InputError
-from engine.common.formatting import chance as chance
 from engine.common.formatting import quoted
 
 _LONGEST = 24

@@ -36,7 +36,6 @@ from engine.common.charts.style import (
     ink_on,
 )
 from engine.common.charts.text import fit, size_of, width_of
-from engine.common.formatting import shorten
 
 __all__ = [
     "BLUE",
@@ -70,7 +69,6 @@ __all__ = [
     "ink_on",
     "label_in_margin",
     "label_points",
-    "shorten",
     "size_of",
     "warm_up",
     "width_of",

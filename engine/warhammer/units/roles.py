@@ -1,6 +1,6 @@
 """Battlefield roles."""
 
-from engine.common.names import fold
+from engine.common.folding import fold
 
 TRANSPORT = "Dedicated Transport"
 SLOTS = ("HQ", "Troops", "Elites", "Fast Attack", "Heavy Support", "Flyer")
