@@ -10,6 +10,7 @@ from engine.warhammer.matchup.table import Cell, CellMeasure, Matchup
 from engine.warhammer.notation.abilities import write_modifiers
 from engine.warhammer.questions import Setting
 
+_LONGEST_LABEL = 30
 _REDS = ("#FFF7F0", "#FDD0A2", "#FD8D3C", "#D94801", "#7F2704")
 
 
@@ -23,6 +24,12 @@ def _assumed(setting: Setting, *first: str, modified: bool = True) -> str:
         "" if setting.abilities else "no abilities",
     ]
     return " · ".join(filter(None, facts))
+
+
+def _label(name: str) -> str:
+    """A long name gives up its characters, rather than the number that tells its copies apart."""
+    body, *characters = name.split(" + ")
+    return f"{body}, led" if characters and len(name) > _LONGEST_LABEL else name
 
 
 def matchup_chart(
@@ -44,8 +51,8 @@ def matchup_chart(
         f"{what}: {table.army} into {table.enemy}",
         _assumed(matchup.setting, matchup.phase.capitalize(), "all in range", modified=not theirs),
         shades,
-        [table.attackers[row].name for row in rows],
-        [target.name for target in table.targets],
+        [_label(table.attackers[row].name) for row in rows],
+        [_label(target.name) for target in table.targets],
         figures=[[_figure(cell, measure) for cell in row] for row in cells],
         corner=f"Rows {'shoot at' if matchup.phase == 'shooting' else 'fight'} columns",
         shading=shading._replace(colours=_REDS) if theirs else shading,
@@ -68,7 +75,7 @@ def fire_plan_chart(plan: FirePlan) -> Chart:
     """A bar for each target that is attacked: its points, and how many it loses on average."""
     bars = [
         Bar(
-            order.target.name,
+            _label(order.target.name),
             [order.points, order.target.points - order.points],
             note=f"{chance(order.destroyed, places=0, brief=True)} to die",
             figures=[f"{order.points:.0f}"],

@@ -17,6 +17,7 @@ from engine.warhammer.units.squads import Squad
 
 THEIR = "their "
 _MOST_COMMAS_IN_A_NAME = 3
+_OATH, _OATH_SLANG = "Oath of Moment", r"oaths?( of (the )?moment)?|oom"
 _TAG = re.compile(r" ?\((?:aura|psychic|bondsman|pain|prayer)\)", re.IGNORECASE)
 
 
@@ -134,7 +135,11 @@ def _next_rule(items: list[str], sides: Sequence[_Names]) -> tuple[int, tuple[_N
     except InputError as error:
         mistake = error
     else:
-        return 1, None
+        # An attacker that has the rule itself takes that, since others of its rules hang on it.
+        has_oath = (
+            re.fullmatch(_OATH_SLANG, items[0], re.IGNORECASE) and _OATH in sides[0].index.entries
+        )
+        return 1, (sides[0], _OATH) if has_oath else None
     if items[0].lower().startswith(THEIR):
         items, sides = [items[0][len(THEIR) :], *items[1:]], sides[1:]
     for length in range(min(len(items), _MOST_COMMAS_IN_A_NAME + 1), 0, -1):
