@@ -7,7 +7,7 @@ from typing import Any
 
 from engine import InputError
 from engine.ck3.effects import Effect
-from engine.ck3.reading.mods.script import TooLongError
+from engine.ck3.reading.script import TooLongError
 from engine.common.formatting import series
 
 

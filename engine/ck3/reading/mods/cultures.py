@@ -7,7 +7,7 @@ from typing import Any
 from engine.ck3.effects import Effect, Source, built_in_effects
 from engine.ck3.reading.drafts import Reading
 from engine.ck3.reading.mods.folders import Mod
-from engine.ck3.reading.mods.script import Block
+from engine.ck3.reading.script import Block
 from engine.ck3.regiments import MAX_NAME, STATS, Stats, effects_patch
 from engine.ck3.rules import Era
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine import InputError
 from engine.ck3.reading.drafts import Reading
 from engine.ck3.reading.mods.folders import Mod
-from engine.ck3.reading.mods.script import Block, Value
+from engine.ck3.reading.script import Block, Value
 from engine.ck3.regiments import LEVIES, MAX_FIGURE
 from engine.ck3.rules import Defines, Title
 from engine.common.numbers import check_range

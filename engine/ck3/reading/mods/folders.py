@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from engine.ck3.reading.mods.script import Library, Scripts
+from engine.ck3.reading.script import Library, Scripts
 from engine.ck3.regiments import MAX_NAME
 from engine.common import files
 from engine.common.folding import clean_name

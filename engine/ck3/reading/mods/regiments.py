@@ -10,8 +10,8 @@ from engine.ck3.reading.drafts import Draft, Reading
 from engine.ck3.reading.mods.cultures import Cultures
 from engine.ck3.reading.mods.defines import read_defines
 from engine.ck3.reading.mods.folders import Mod
-from engine.ck3.reading.mods.script import Block, VariesError
 from engine.ck3.reading.mods.unlocks import read_unlock
+from engine.ck3.reading.script import Block, VariesError
 from engine.ck3.regiments import MAX_FIGURE, MAX_NAME, MAX_REGIMENTS, STATS, Regiment, Stats
 from engine.ck3.rules import Era, Terrain, Winter
 from engine.common.formatting import quoted

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from engine.ck3.effects import Source
 from engine.ck3.reading.mods.cultures import Cultures
 from engine.ck3.reading.mods.folders import Mod
-from engine.ck3.reading.mods.script import Block, Value
+from engine.ck3.reading.script import Block, Value
 from engine.ck3.regiments import MAX_UNLOCKS
 from engine.ck3.rules import Era, Government
 

@@ -251,3 +251,12 @@ def test_an_exception_is_for_the_models_or_weapons_that_it_names():
     assert lethal(having.format("CHARACTERS")) == ["Pike"]
     assert lethal(having.format("pikes")) == ["Sabre"]
     assert lethal("This unit’s hook and pike and sabre have [LETHAL HITS].") == ["Pike", "Sabre"]
+
+
+def test_oath_is_the_units_own_rule_where_it_has_one():
+    text = "Each time a model in this unit makes an attack that targets the closest eligible "
+    sworn = with_rule(RANGERS, f"{text}target, add 1 to the Hit roll.", "Oath of Moment")
+    assert same(
+        ask("Rangers", "marines", "oath", sworn), f"5x {CARBINES}", "marines", "+1 to hit, rr1s"
+    )
+    assert same(ask("Rangers", "marines", "oath"), f"5x {CARBINES}", "marines", "reroll hits")
