@@ -12,6 +12,8 @@ from bot.errors import RefusedError
 from bot.workers.lane import BUSY, RESTARTING
 
 CALLS_PER_PLAYER = 4
+# About as many as can be acknowledged in time. Trying for more would make all of them late.
+REPLIES_AT_ONCE = 1250
 UPLOAD_BYTES = 64 * 2**20
 RESPONSE_SECONDS = 3.0
 _BASELINE_SECONDS = 600
@@ -25,6 +27,10 @@ class Admission:
         self._upload_bytes = 0
         self._replying: set[asyncio.Task[object]] = set()
         self._least_delay, self._least_delay_at = 0.0, -math.inf
+
+    @property
+    def is_swamped(self) -> bool:
+        return len(self._replying) >= REPLIES_AT_ONCE
 
     def age(self, created: datetime) -> float:
         """How many seconds later an interaction is than the promptest of the last ten minutes.

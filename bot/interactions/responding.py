@@ -37,6 +37,9 @@ async def respond(call: Call, work: Callable[[], Awaitable[Reply]]) -> None:
     if waited > RESPONSE_SECONDS:
         log.warning("No reply to %s: it had expired", call.name)
         return
+    if admission.is_swamped:
+        log.warning("No reply to %s: too many are under way", call.name)
+        return
     admission.watch_current_task()
     with call.held, _unless_unreachable(call):
         working = asyncio.create_task(_attempt(call, work))

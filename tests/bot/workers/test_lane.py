@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.errors import RefusedError
-from bot.interactions.admission import CALLS_PER_PLAYER, UPLOAD_BYTES, Admission
+from bot.interactions.admission import CALLS_PER_PLAYER, REPLIES_AT_ONCE, UPLOAD_BYTES, Admission
 from bot.workers.lane import Lane
 
 
@@ -94,6 +94,22 @@ def test_a_player_has_only_so_many_calls_at_once():
     with pytest.raises(RefusedError, match="your other questions"):
         call(CALLS_PER_PLAYER + 1)
     assert call(CALLS_PER_PLAYER)
+
+
+async def test_the_bot_is_swamped_only_while_too_many_replies_are_under_way():
+    admission, sent = Admission(), asyncio.Event()
+
+    async def reply():
+        admission.watch_current_task()
+        await sent.wait()
+
+    replies = [asyncio.create_task(reply()) for _ in range(REPLIES_AT_ONCE)]
+    await asyncio.sleep(0)
+    assert admission.is_swamped
+    sent.set()
+    await asyncio.gather(*replies)
+    await asyncio.sleep(0)
+    assert not admission.is_swamped
 
 
 def test_uploads_in_memory_are_bounded():
