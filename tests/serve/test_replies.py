@@ -66,7 +66,8 @@ async def test_a_dropped_connection_is_resumed_and_nothing_is_missed(running):
 @pytest.mark.parametrize("status", [429, 502, 504])
 async def test_a_reply_outlasts_a_rate_limit_or_a_server_error(running, status):
     discord, bot = running
-    await discord.ask("/ancients table")  # now cached, so that the reply is a direct one
+    # Now cached, so that the reply is a direct one.
+    await (await discord.slash("/ancients table")).reply_with_files()
     discord.rest.failures.append(status)
     exchange = await discord.slash("/ancients table")
     await exchange.reply_with_files()
