@@ -80,6 +80,7 @@ class WarCouncil(Services):
         self.admission = Admission()
         self.pictures = Pictures()
         self.command_ids = {}
+        self.read_attachment = discord.Attachment.read
         self.tree.add_command(app_commands.ContextMenu(name=MENU_NAME, callback=ask_about))
 
     async def equip(self, stack: AsyncExitStack, packages: Iterable[str] | None = None) -> None:

@@ -19,6 +19,7 @@ from bot.config import Config
 from bot.errors import StartError
 from bot.housekeeping import Housekeeping
 from bot.storage.database import DatabaseError
+from bot.storage.downloads import read_attachment
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ async def serve(config: Config) -> None:
 
     async with AsyncExitStack() as stack:
         bot = WarCouncil(config)
+        bot.read_attachment = read_attachment  # the console has no address to fetch one from
         await bot.equip(stack)
         _warm_up_cogs()
         gc.freeze()  # or each full collection would stop the loop to look at every module

@@ -13,7 +13,7 @@ from bot.workers.lane import BUSY, RESTARTING
 
 CALLS_PER_PLAYER = 4
 # About as many as can be acknowledged in time. Trying for more would make all of them late.
-REPLIES_AT_ONCE = 1250
+REPLIES_AT_ONCE = 1050
 UPLOAD_BYTES = 64 * 2**20
 RESPONSE_SECONDS = 3.0
 _BASELINE_SECONDS = 600

@@ -174,7 +174,7 @@ class Call:
                 "I no longer have that file. Run the command again with it attached."
             )
         try:
-            return await attachment.read()
+            return await self.bot.read_attachment(attachment)
         except discord.HTTPException as error:
             raise RefusedError("Discord would not give me that file. Attach it again.") from error
 

@@ -1,5 +1,8 @@
 """The client as an interaction sees it."""
 
+from collections.abc import Awaitable, Callable
+
+import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -22,6 +25,7 @@ class Services(commands.AutoShardedBot):
     states: States
     pictures: Pictures
     command_ids: dict[str, int]
+    read_attachment: Callable[[discord.Attachment], Awaitable[bytes]]
 
     @property
     def slash_commands(self) -> dict[str, Command]:

@@ -10,12 +10,14 @@ from pathlib import Path
 from urllib.parse import quote
 
 import aiohttp
+import discord
 
 from bot.errors import RefusedError
 
 MAX_BYTES = 25 * 2**20
 TIMEOUT_SECONDS = 30.0
 FRESH_SECONDS = 24 * 3600
+_JOINED_AT_ONCE = 4 * 2**20
 
 
 async def download(base: str, path: str, *, cache: Path) -> bytes | None:
@@ -35,6 +37,17 @@ async def download(base: str, path: str, *, cache: Path) -> bytes | None:
     return data
 
 
+async def read_attachment(attachment: discord.Attachment) -> bytes:
+    """As `attachment.read`, which would stall the event loop while it joins a large file."""
+    if attachment.size <= _JOINED_AT_ONCE:
+        return await attachment.read()
+    try:
+        data = await _get(attachment.url, "That file")
+    except (aiohttp.ClientError, TimeoutError):
+        data = None
+    return data or await attachment.read()  # which follows redirects, and says what is wrong
+
+
 async def _get(url: str, name: str) -> bytes | None:
     async with (
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT_SECONDS)) as session,
@@ -44,12 +57,12 @@ async def _get(url: str, name: str) -> bytes | None:
             return None
         if response.status != HTTPStatus.OK:
             raise aiohttp.ClientError(response.status)
-        data = bytearray()
+        chunks = []
         async for chunk in response.content.iter_any():
-            data += chunk
-            if len(data) > MAX_BYTES:
+            chunks.append(chunk)
+            if response.content.total_bytes > MAX_BYTES:
                 raise RefusedError(f"{name} is over {MAX_BYTES >> 20} MB, the most I download.")
-        return bytes(data)
+        return await asyncio.to_thread(b"".join, chunks)
 
 
 def _is_fresh(file: Path) -> bool:

@@ -90,6 +90,12 @@ async def test_an_uploaded_file_is_read_and_kept_for_the_controls(running):
     assert not (await (await edit(discord, reply, {})).reply()).refused
 
 
+async def test_a_large_upload_arrives_whole(running):
+    rows = (b"V%d,1,%s\n" % (number, b"x" * 8000) for number in range(700))
+    file = ("villages.csv", b"village,spear,note\n" + b"".join(rows))
+    assert "700 spears" in (await running[0].ask("/scavenge mass", {"file": file})).text
+
+
 async def test_a_thread_counts_as_its_server(running):
     discord, _ = running
     await discord.ask("/world set", {"name": "en55", "speed": 2}, thread=12345)
