@@ -160,7 +160,7 @@ def _draw_timeline(picture: Picture, box: Box, day: Day) -> None:
         Axis(-0.5, len(lanes) - 0.5, marks=lanes, grid=False),
     )
     for hour in (*hours, last):
-        plot.line(hour, [plot.y.low, plot.y.high], MUTED, width=2)
+        picture.rectangle(plot.box(hour, hour, plot.y.low, plot.y.high).inset(-1, 0, -1, 0), MUTED)
     wanted = plot.pixels(hours, 0)[:, 0]
     x = 0.0
     for number, visit in enumerate(day.visits):

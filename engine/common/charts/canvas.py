@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from math import ceil
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ Align = Literal["left", "centre", "right"]
 Level = Literal["top", "middle", "bottom"]
 
 _FINER = 3
+_STRIP = 48  # rows of a polygon that are drawn at once
 # Masks round short stretches of a line are far smaller than one round all of it.
 _BENDS_AT_ONCE, _DASHES_AT_ONCE = 14, 6
 _SHORTEST_STRETCH = 7  # points closer than this along a line add nothing that can be seen
@@ -89,8 +91,17 @@ class Canvas:
             self.image.paste(colour, (left, top, right, bottom), mask)
 
     def polygon(self, points: ArrayLike, colour: str, opacity: float = 1) -> None:
-        with self._smoothly(np.asarray(points, dtype=float), colour, 1) as (pen, corners):
-            pen.polygon(corners.ravel().tolist(), fill=round(255 * opacity))
+        """Drawn in strips, since a slanting band leaves most of the box round it empty."""
+        corners = np.floor(np.asarray(points, dtype=float) * _FINER)
+        heights = corners[:, 1].astype(int) // _FINER
+        for top in range(heights.min(), heights.max() + 1, _STRIP):
+            mask = Image.new("L", (self.image.width * _FINER, _STRIP * _FINER))
+            shifted = corners - (0, top * _FINER)
+            ImageDraw.Draw(mask).polygon(shifted.ravel().tolist(), fill=round(255 * opacity))
+            if inked := mask.getbbox():
+                left, right = inked[0] // _FINER, ceil(inked[2] / _FINER)
+                part = mask.reduce(_FINER, (left * _FINER, 0, right * _FINER, mask.height))
+                self.image.paste(colour, (left, top), part)
 
     def line(self, points: ArrayLike, colour: str, width: float = 4.5, dash: float = 0) -> None:
         """A line through `points`, in dashes `dash` long if that is given."""
@@ -131,7 +142,9 @@ class Canvas:
                 corner = (left + step, top + round(_SHARE[level] * (height - width_of(line, font))))
             else:
                 corner = (left + round(_SHARE[align] * (width - width_of(line, font))), top + step)
-            self.image.paste(colour, (corner[0] - BLEED, corner[1] - BLEED), mask)
+            if inked := mask.getbbox():  # a mask's empty part costs as much to paste as the rest
+                at = (corner[0] - BLEED + inked[0], corner[1] - BLEED + inked[1])
+                self.image.paste(colour, at, mask.crop(inked))
         box = Box(left, top, left + width, top + height)
         self.texts.append((text, box))
         return box

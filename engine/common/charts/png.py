@@ -6,20 +6,28 @@ colours any smaller. So the rows are compressed as they are.
 
 import struct
 import zlib
+from collections.abc import Iterator
 
-import numpy as np
 from PIL import Image
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BITS, _RGB = 8, 2
+_ROWS_AT_ONCE = 32  # copies of the whole picture would cost half as much as compressing it
 
 
 def encode(image: Image.Image) -> bytes:
     header = struct.pack(">IIBBxxx", *image.size, _BITS, _RGB)
-    rows = np.asarray(image).reshape(image.height, -1)
-    unfiltered = np.pad(rows, ((0, 0), (1, 0)))  # each row starts with its filter's number
-    pixels = zlib.compress(unfiltered.data, level=1)
+    packer = zlib.compressobj(level=1)
+    pixels = b"".join(map(packer.compress, _rows(image))) + packer.flush()
     return _SIGNATURE + _chunk(b"IHDR", header) + _chunk(b"IDAT", pixels) + _chunk(b"IEND", b"")
+
+
+def _rows(image: Image.Image) -> Iterator[bytes]:
+    """A few rows at a time, each after a zero that says it has no filter."""
+    for top in range(0, image.height, _ROWS_AT_ONCE):
+        strip = image.crop((0, top, image.width, min(top + _ROWS_AT_ONCE, image.height)))
+        padded = strip.tobytes("raw", "RGB", 3 * image.width + 1)  # a zero ends each row
+        yield b"\0" + padded[:-1]
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Text in any script: measuring it, fitting it to a width, and turning it into pixels."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -22,6 +23,7 @@ _FACES = (
 )
 _REGULAR, _BOLD, _FULL_WIDTH, _NARROW = 430, 680, 100, 75  # on the fonts' own scales
 _NO_CHARACTER = "\uffff"
+_FIGURE = re.compile("[0-9,.:%]+")  # needs no shaping, which would more than double its time
 _LONGEST = 400  # characters; no more could be shown
 _STEMS = (8, 6, 5, 4)  # letters left of an abbreviated word
 _SMALL_WORDS = {"in", "of", "on", "the", "with"}
@@ -29,9 +31,10 @@ BLEED = 10  # accents may stand this far outside a line
 
 
 @cache
-def _face(number: int, font: Font) -> ImageFont.FreeTypeFont:
+def _face(number: int, font: Font, *, shaped: bool = True) -> ImageFont.FreeTypeFont:
     package, name = _FACES[number]
-    face = ImageFont.truetype(str(files(package) / name), font.size)
+    layout = None if shaped else ImageFont.Layout.BASIC
+    face = ImageFont.truetype(str(files(package) / name), font.size, layout_engine=layout)
     if name.endswith("[wdth,wght].ttf"):
         weight, width = _BOLD if font.bold else _REGULAR, _NARROW if font.narrow else _FULL_WIDTH
         face.set_variation_by_axes([weight, width])
@@ -53,7 +56,7 @@ def _face_with(character: str) -> int | None:
 def _runs(text: str, font: Font) -> Iterator[tuple[ImageFont.FreeTypeFont, str]]:
     """Each stretch of one face. What no face has is spelled in our alphabet."""
     if text.isascii():
-        yield _face(0, font), text
+        yield _face(0, font, shaped=not _FIGURE.fullmatch(text)), text
         return
     shown = (each for each in text if unicodedata.category(each)[0] != "C")
     characters = "".join(anyascii(each) if _face_with(each) is None else each for each in shown)
