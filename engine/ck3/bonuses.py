@@ -80,8 +80,11 @@ class Bonuses:
     def stats(self, regiment: Regiment, era: Era | None) -> Iterator[tuple[float, float]]:
         """Each of a soldier's stats before percentages, and what these multiply it by."""
         for stat, figure in zip(STATS, trained(regiment, era), strict=True):
-            flat, percentages = _stat_modifiers(regiment, stat)
-            yield figure + self.total(*flat), 1 + self.total(*percentages)
+            if self.parts:
+                flat, percentages = _stat_modifiers(regiment, stat)
+                yield figure + self.total(*flat), 1 + self.total(*percentages)
+            else:
+                yield figure, 1
 
     def upkeep(self, roster: Roster, regiment: Regiment, era: Era | None) -> float | None:
         """A raised stack's price for a month."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from engine import InputError
@@ -135,17 +135,15 @@ class Names:
         indexes = (self.regiments, self.knights, self.siege_weapons, self.levelled, self.cultures)
         names = [name for index in indexes for name in index.entries]
         names += [*self.traditions.entries, *self.innovations.entries, *self.types.entries]
-        return _index(dict.fromkeys([*names, *_NICKNAMES, *_VAGUE, *TYPE_NICKNAMES]), "regiment")
+        return _bare_index((*names, *_NICKNAMES, *_VAGUE, *TYPE_NICKNAMES))
 
     def _unlocks(self, source: Source, unlocking: Sequence[str]) -> NameIndex[Effect]:
         """The game's, and any that only a regiment's row names; spelled as in that row."""
         known = {stem(each.name): each for each in self._effects if each.source == source}
-        effects = {
-            name: replace(
-                known.pop(stem(name), Effect(source=source, id=name, name=name)), name=name
-            )
-            for name in dict.fromkeys(unlocking)
-        }
+        effects = {}
+        for name in dict.fromkeys(unlocking):
+            effect = known.pop(stem(name), None) or Effect(source=source, id=name, name=name)
+            effects[name] = effect if effect.name == name else replace(effect, name=name)
         effects |= {effect.name: effect for effect in known.values()}
         return _index(effects, source, prefer=unlocking)
 
@@ -173,6 +171,12 @@ def vocabulary(roster: Roster) -> dict[str, list[str]]:
 def _is_common(regiment: Regiment) -> bool:
     needs = set(regiment.innovations) - set(COMMON_INNOVATIONS)
     return regiment.era is not None and not regiment.traditions and not needs
+
+
+@lru_cache(maxsize=4)
+def _bare_index(names: tuple[str, ...]) -> NameIndex[None]:
+    """Kept, since most questions are about the same few rosters."""
+    return _index(dict.fromkeys(names), "regiment")
 
 
 def _index(

@@ -132,14 +132,14 @@ class _Force:
         countered = _weigh(self._threat, enemy.men) / (_weigh(self._kin, self.men) + TINY)
         kept = 1 - self._max_counter * np.minimum(countered, 1)
         engaged = width / np.maximum(self.total, width)
-        return np.asarray(engaged * (self.men * self._damage * kept).sum(axis=0))
+        return np.asarray(engaged * _summed(self.men * self._damage * kept))
 
     def suffer(self, damage: Floats) -> None:
         self.men *= np.maximum(1 - damage / (self.total + TINY) * self._frailty, 0)
-        self.total = self.men.sum(axis=0)
+        self.total = _summed(self.men)
 
     def stands(self) -> NDArray[np.bool_]:
-        return np.asarray((self.men * self._presence).sum(axis=0) >= 1)
+        return _summed(self.men * self._presence) >= 1
 
     def keep(self, battles: Ints) -> None:
         for name, array in vars(self).items():
@@ -147,7 +147,13 @@ class _Force:
                 setattr(self, name, array.take(battles, axis=-1))
 
 
+def _summed(groups: Floats) -> Floats:
+    return np.asarray(groups[0].copy() if len(groups) == 1 else groups.sum(axis=0))
+
+
 def _weigh(weights: Floats, men: Floats) -> Floats:
+    if len(men) == 1:
+        return weights[:, 0] * men
     if weights.shape[-1] == 1:
         return weights[..., 0] @ men
     return np.asarray(np.einsum("ijb,jb->ib", weights, men))
@@ -190,24 +196,25 @@ def clash(
         d.suffer(to_defender * boost[0])
         a.suffer(to_attacker * boost[1])
         if watch:
-            watch(
-                battles[going], np.array(before)[:, going], np.array([a.total, d.total])[:, going]
-            )
+            totals = np.array([*before, a.total, d.total]).compress(going, axis=1)
+            watch(battles[going], totals[:2], totals[2:])
 
         if day < most_days and not (going & (np.minimum(a.total, d.total) < 1)).any():
             continue
         stands = np.array([a.stands(), d.stands()])
         ended = (going & ~stands.all(axis=0) if day < most_days else going).nonzero()[0]
-        days[battles[ended]], standing[:, battles[ended]] = day, stands[:, ended]
+        over = battles[ended]
+        days[over], standing[:, over] = day, stands.take(ended, axis=1)
         for men, force in zip(left, forces, strict=True):
-            men[:, battles[ended]] = force.men[:, ended]
+            men[:, over] = force.men.take(ended, axis=1)
         going[ended] = False
         if not len(kept := going.nonzero()[0]):
             break
         if len(kept) < _WORTH_DROPPING * len(going):
             a.keep(kept)
             d.keep(kept)
-            battles, going, width, boost = battles[kept], going[kept], width[kept], boost[:, kept]
+            battles, going, width = battles[kept], going[kept], width[kept]
+            boost = boost.take(kept, axis=1)
 
     attacked, defended = (s.men * (site.day[s.soldiers] <= days) for s in (attackers, defenders))
     return Ending(first_width, days, (attacked, defended), left, standing)

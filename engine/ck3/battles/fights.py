@@ -160,7 +160,8 @@ def line_up(
 ) -> tuple[Site, tuple[Side, Side]]:
     """The attacker and the defender, the same in every battle."""
     soldiers = [Soldier.of(g, conditions, army.bonuses) for army in armies for g in army.groups]
-    men = np.array([[group.men] * battles for army in armies for group in army.groups], dtype=float)
+    men = np.array([[group.men] for army in armies for group in army.groups], dtype=float)
+    men = men.repeat(battles, axis=1)
     rows, split = np.arange(len(soldiers))[:, None], len(armies[0].groups)
     sides = Side(rows[:split], men[:split]), Side(rows[split:], men[split:])
     return Site(soldiers, conditions, rules), sides
@@ -182,7 +183,8 @@ class _Diary:
 
     def write(self, battles: Ints, before: Floats, after: Floats) -> None:
         self._men.append(self._men[-1].copy())
-        self._men[-1][:, battles] = after
+        for side, men in zip(self._men[-1], after, strict=True):
+            side[battles] = men
         self.fallen.append((before - after).sum(axis=1))
 
     def strength(self, ending: Ending) -> tuple[Ints, Floats]:

@@ -55,6 +55,8 @@ BONUS_LIST = ListReader(extras=f"{PERCENTAGES}|{KIND_WORDS}", run_on=True)
 def read_bonuses(names: Names, text: "str | Bonuses") -> Bonuses:
     if isinstance(text, Bonuses):
         return text
+    if not text:
+        return Bonuses()
     with locate_errors("Bonuses"):
         text = re.sub(EFFECTIVENESS, r"; knights \g<percent>% ;", tidy(text), flags=re.IGNORECASE)
         text, parts = lift_side_bonuses(text)
