@@ -9,7 +9,7 @@ import icepool
 
 from benchmarks.measure import duration, megabytes, ratio, report, seconds
 from engine.warhammer import Outcome, attack, parse_target, parse_weapons, simulate
-from engine.warhammer.combat import chances, counts, saves, sequence, situation, states
+from engine.warhammer.combat import chances, counts, exact, saves, sequence, situation, states
 
 
 class Gun(NamedTuple):
@@ -155,7 +155,7 @@ def with_icepool(question: Question, *, tuned: bool) -> list[tuple[icepool.Die, 
 
 def forget() -> None:
     """Empty every cache but the tables of plain dice, which icepool is also given ready made."""
-    for module in (chances, counts, saves, sequence, situation, states):
+    for module in (chances, counts, exact, saves, sequence, situation, states):
         for cached in vars(module).values():
             if hasattr(cached, "cache_clear") and cached not in (chances.terms, counts._few_roots):
                 cached.cache_clear()
@@ -174,11 +174,11 @@ def main() -> None:
     ratios: dict[str, list[float]] = {peer: [] for peer in peers}
     for question in QUESTIONS:
         weapons, target = parse_weapons(question.weapons), parse_target(question.target)
-        exact = partial(attack, weapons, target)
-        ours = seconds(exact, repeats=25, before=forget)
+        job = partial(attack, weapons, target)
+        ours = seconds(job, repeats=25, before=forget)
         for peer, tuned in peers.items():
             theirs = partial(with_icepool, question, tuned=tuned)
-            check(exact(), theirs())
+            check(job(), theirs())
             ratios[peer].append(seconds(theirs, repeats=3) / ours)
         against = (ratio(1, ratios[peer][-1], peer) for peer in peers)
         report(f"attack: {question.name}", duration(ours), *against)

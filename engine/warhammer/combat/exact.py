@@ -4,7 +4,7 @@ Chances are right to about 1e-12, so one below that may read as zero. The least 
 can happen are found apart, by following the worst and the best dice, and are never lost.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,23 +20,28 @@ from engine.warhammer.combat.chances import (
     terms,
 )
 from engine.warhammer.combat.counts import coefficients
+from engine.warhammer.combat.editions import Edition
 from engine.warhammer.combat.outcome import Losses, MeanLosses, Result, Steps
 from engine.warhammer.combat.plan import STEPS, AttackPlan
 from engine.warhammer.combat.rolls import MortalWounds, Pool, Strike
 from engine.warhammer.combat.states import GroupShape, StateSpace, Tallies, shape_of, state_space
 from engine.warhammer.combat.volleys import Volley, means
 from engine.warhammer.modifiers.row import Step
-from engine.warhammer.profiles import NO_SAVE
+from engine.warhammer.profiles import NO_SAVE, Rule
 
 POSSIBLE = 1e-300  # stands for a chance that is lost in rounding, but is not zero
 _UNLIKELY = 1e-20  # far enough below our precision to drop from a sum
 
 
-def _space(plan: AttackPlan) -> StateSpace:
+def _shape(plan: AttackPlan) -> tuple[GroupShape, ...]:
     shape = shape_of(plan.target)
     if not shape[0].wounds:  # as one model that even the best dice cannot quite kill
-        shape = (GroupShape(1, plan.wounds + 1, plan.wounds + 1, is_character=False),)
-    return state_space(shape, plan.precision, plan.one_use)
+        return (GroupShape(1, plan.wounds + 1, plan.wounds + 1, is_character=False),)
+    return shape
+
+
+def _space(plan: AttackPlan) -> StateSpace:
+    return state_space(_shape(plan), plan.precision, plan.one_use)
 
 
 def after_attack(
@@ -44,7 +49,11 @@ def after_attack(
 ) -> Chances:
     """Rows of chances, each of a state that the target starts in, after the whole plan."""
     rows = fire(plan.pools, space, plan.edition, rows, tallied=tallied)
-    for mortals in plan.mortal_wounds:
+    return _after_mortals(plan.mortal_wounds, space, rows)
+
+
+def _after_mortals(dealt: tuple[MortalWounds, ...], space: StateSpace, rows: Chances) -> Chances:
+    for mortals in dealt:
         rows = repeated(rows, mortal_wound(mortals.strikes, space), mortal_terms(mortals))
     return rows
 
@@ -216,8 +225,25 @@ def mean_wounds(plan: AttackPlan) -> float:
     """The mean of `work_out(plan).losses.wounds`, for less work."""
     if not plan.needs_states:
         return Tallies(*(_summed_tallies(plan) + _extra_mortals(plan)).tolist()).felt
-    space = _space(plan)
-    return float(space.hurt(after_attack(plan, space, space.fresh())[0]) @ space.lost)
+    pools = tuple(Pool(pool.profile._replace(printed=()), pool.shots) for pool in plan.pools)
+    return _mean_lost(
+        pools, plan.mortal_wounds, plan.edition, _shape(plan), plan.precision, plan.one_use
+    )
+
+
+@lru_cache(maxsize=4096)
+def _mean_lost(
+    pools: tuple[Pool, ...],
+    mortals: tuple[MortalWounds, ...],
+    edition: Edition,
+    shape: tuple[GroupShape, ...],
+    precision: bool,
+    one_use: tuple[Rule, ...],
+) -> float:
+    """Kept by the rolls that are needed, which many weapons of different stats have in common."""
+    space = state_space(shape, precision, one_use)
+    rows = fire(pools, space, edition, space.fresh(), tallied=False)
+    return float(space.hurt(_after_mortals(mortals, space, rows)[0]) @ space.lost)
 
 
 def mean_losses(plan: AttackPlan) -> MeanLosses:

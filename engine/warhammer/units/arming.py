@@ -144,8 +144,6 @@ def happens_once(ability: Ability) -> bool:
 
 
 def _improved(weapon: Weapon, rulings: Sequence[Ruling]) -> Weapon:
-    if not rulings:
-        return weapon
     given: list[Ability] = []
     attacks = weapon.attacks
     for ruling in rulings:
@@ -154,6 +152,8 @@ def _improved(weapon: Weapon, rulings: Sequence[Ruling]) -> Weapon:
             given += effect.modifiers
             if effect.adjustment and effect.adjustment.kind == "halve attacks":
                 attacks = _halved(attacks)
+    if not given and attacks is weapon.attacks:
+        return weapon
     abilities = (*weapon.abilities, *(each for each in given if not happens_once(each)))
     return replace(weapon, abilities=abilities, attacks=attacks)
 

@@ -26,9 +26,10 @@ class Keywords:
 
     @staticmethod
     def union(some: Iterable["Keywords"]) -> "Keywords":
-        every = set(some)
-        keywords = frozenset(words for each in every for words in each.keywords)
-        return Keywords(keywords, frozenset(words for each in every for words in each.names))
+        every = list(some)
+        nothing: frozenset[_Words] = frozenset()
+        keywords = nothing.union(*(each.keywords for each in every))
+        return Keywords(keywords, nothing.union(*(each.names for each in every)))
 
     def match(self, wanted: str) -> bool:
         """Whether any of the alternatives is a run of its keywords, or part of a model's name."""
@@ -98,25 +99,25 @@ def _keywords(name: str, role: str, keywords: tuple[str, ...], model: str) -> Ke
 
 def vocabulary(library: Library) -> Keywords:
     """Every keyword and model's name in a library."""
-    return _vocabulary(_Same(library))
+    return _vocabulary(_Same(library.units))
 
 
 class _Same:
-    """A library as a key, by identity, since hashing one takes longer than an attack."""
+    """A library's units as a key, by identity, since hashing them takes longer than an attack."""
 
-    def __init__(self, library: Library) -> None:
-        self.library = library
+    def __init__(self, units: tuple[Unit, ...]) -> None:
+        self.units = units
 
     def __hash__(self) -> int:
-        return id(self.library)
+        return id(self.units)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.library is self.library
+        return isinstance(other, _Same) and other.units is self.units
 
 
 @lru_cache(maxsize=4)
 def _vocabulary(same: _Same) -> Keywords:
-    units = same.library.units
+    units = same.units
     return Keywords.of(
         {*KEYWORDS, *(keyword for unit in units for keyword in (unit.name, *unit.keywords))},
         (models.name for unit in units for models in unit.loadouts[-1].models),

@@ -83,7 +83,8 @@ def own_rules(squad: Squad, abilities: bool = True) -> tuple[HeldRule, ...]:
         for prose, models in squad.library.rules_of(member):
             ranks = [r for r in squad.ranks if r.member is member and r.source in models]
             if ranks and not _is_overridden(prose, member.unit.name, squad):
-                borne.setdefault(replace(prose, bearers=()), []).extend(ranks)
+                general = replace(prose, bearers=()) if prose.bearers else prose
+                borne.setdefault(general, []).extend(ranks)
     cited = {prose.name: ranks for prose, ranks in borne.items() if prose.kind == "army"}
     for prose in squad.library.army_rules:  # the rows of a table, such as Blessings of Khorne
         if prose.choice_of in cited and not _is_overridden(prose, "", squad):

@@ -20,7 +20,7 @@ from engine.warhammer.units.keywords import (
     vocabulary,
 )
 from engine.warhammer.units.rulebook import HeldRule
-from engine.warhammer.units.squads import Rank, Squad
+from engine.warhammer.units.squads import Rank, Squad, remembered
 
 _RULE_NAMES = frozenset(str(rule).lower() for rule in Rule)
 _ABOUT_EACH_MODEL = frozenset({Check.MODEL, Check.BEARER, Check.NAMED, Check.HAS, Check.SAVE})
@@ -86,10 +86,13 @@ class Standpoint:
         """Abilities of one name do not add up, wherever they come from."""
         found: list[Ruling] = []
         taken: set[str] = set()
+        settled = _settled(self.squad, self.side, self.phases, self.situation, self.on)
         for held in rules:
-            own = [
-                each for each in _after_replacing(self._rulings(held)) if each.switch not in taken
-            ]
+            if (made := settled.get(held)) is None:
+                made = _after_replacing(self._rulings(held))
+                if not _asks_about_the_enemy(held):
+                    settled[held] = made
+            own = [each for each in made if each.switch not in taken]
             if held.rule.source != "buff":
                 taken.update(each.switch for each in own if each.effect.reach is not Reach.BEARER)
             found += own
@@ -102,8 +105,7 @@ class Standpoint:
             if stated.side != self.side or not (effect := self._in_phase(stated)):
                 continue
             verdicts = {each: self._verdict(each, held) for each in effect.conditions}
-            ranks = self._reached(effect, held)
-            if ranks and False not in verdicts.values():
+            if False not in verdicts.values() and (ranks := self._reached(effect, held)):
                 doubts = [each for each, verdict in verdicts.items() if verdict is None]
                 left = () if switch in self.on else tuple(d for d in doubts if d not in granted)
                 yield Ruling(held, effect, switch, ranks, left, bool(doubts) and not left)
@@ -199,6 +201,18 @@ class Standpoint:
 
 _ENEMY_STRENGTHS = {Check.ENEMY_BELOW_STRENGTH: 1.0, Check.ENEMY_BELOW_HALF: 0.5}
 _STRENGTHS = {Check.BELOW_STRENGTH: 1.0, Check.BELOW_HALF: 0.5} | _ENEMY_STRENGTHS
+_ABOUT_THE_ENEMY = frozenset({Check.ENEMY, Check.ENEMY_MODELS, *_ENEMY_STRENGTHS})
+
+
+@remembered
+def _settled(_squad: Squad, *_circumstances: object) -> dict[HeldRule, list[Ruling]]:
+    """The rulings made so far in these circumstances that are the same against any enemy."""
+    return {}
+
+
+def _asks_about_the_enemy(held: HeldRule) -> bool:
+    conditions = (each for effect in held.rule.effects for each in effect.conditions)
+    return any(each.check in _ABOUT_THE_ENEMY for each in conditions)
 
 
 def _is(rank: Rank, check: Check, words: str, held: HeldRule) -> bool:

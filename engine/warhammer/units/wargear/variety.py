@@ -25,10 +25,10 @@ def all_loadouts(unit: Unit, size: int | None = None, most: int = 40) -> list[Lo
     tree = OptionTree(unit.options)
     models = size or tree.usual(None).models
     try:
-        choices = _distinct(tree, models, _Enumeration(tree, models).choices(1))
+        choices = _distinct(tree, models, _Enumeration(tree, models).choices(1), most)
     except _TooManyError:
         return None
-    return _labelled(tree, choices) if len(choices) <= most else None
+    return _labelled(tree, choices)
 
 
 def legal_loadouts(unit: Unit, size: int | None = None, most: int = 40) -> list[Loadout]:
@@ -46,7 +46,7 @@ def themed_loadouts(unit: Unit, size: int | None, most: int) -> list[Loadout]:
     armed = (name for name in optional_gear(tree) if any(map(tree.weapons, tree.gear[name])))
     goals = [[], *([Goal(tree.gear[name], _MANY, 1)] for name in armed)]
     found = filter(None, (nearest_legal(tree, models, each) for each in goals[:most]))
-    return _labelled(tree, _distinct(tree, models, found))
+    return _labelled(tree, _distinct(tree, models, found, len(goals)))
 
 
 def best_loadout(
@@ -166,13 +166,23 @@ class _Enumeration:
         return sorted({fewest, min(max(self._usual[place], fewest), most)})
 
 
-def _distinct(tree: OptionTree, models: int, choices: Iterable[Counts]) -> list[Counts]:
-    """Of choices with the same weapons and price, the nearest the default; and that one first."""
+def _distinct(tree: OptionTree, models: int, choices: Iterable[Counts], most: int) -> list[Counts]:
+    """Of choices with the same weapons and price, the nearest the default; and that one first.
+
+    It gives up as soon as more than `most` differ.
+    """
     usual = tree.usual(models).counts
     free = list(filter(tree.is_choice, range(len(usual))))
+    keys: dict[Counts, object] = {}
+    seen = set()
+    for counts in choices:
+        keys[tuple(counts)] = key = frozenset(_weapons(tree, counts).items()), tree.prices(counts)
+        seen.add(key)
+        if len(seen) > most:
+            raise _TooManyError
     kept: dict[object, Counts] = {}
-    for counts in sorted(choices, key=lambda each: sum(abs(each[at] - usual[at]) for at in free)):
-        kept.setdefault((frozenset(_weapons(tree, counts).items()), tree.prices(counts)), counts)
+    for counts in sorted(keys, key=lambda each: sum(abs(each[at] - usual[at]) for at in free)):
+        kept.setdefault(keys[counts], counts)
     return list(kept.values())
 
 
