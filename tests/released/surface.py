@@ -22,8 +22,8 @@ OFFERED_TO_A_GAME = {
     "bot.call": "Call TIMEZONE MAX_UPLOAD_BYTES",
     "bot.commands": "calculator command Command Completer Claim Crib Form Posted closed server_only",
     "bot.reminders": "reminder_button reminders_button when",
-    "bot.reply": "Reply File Button Change Menu PHONE_WIDTH table section bullets code code_block "
-    "plain facts",
+    "bot.reply": "Reply File Button Change Menu PHONE_WIDTH table section bullets code "
+    "code_block plain facts",
     "bot.shelves": "Kind Shelf Entry Owner Packed NAME_LENGTH",
 }
 
