@@ -20,7 +20,8 @@ PACKAGES = ["ancients", "ck3", "dice", "scavenging", "warhammer", "warhammer.arm
 OFFERED_TO_A_GAME = {
     "bot.buttons": "button is_private",
     "bot.call": "Call TIMEZONE MAX_UPLOAD_BYTES",
-    "bot.commands": "calculator command Command Completer Claim Crib Form Posted closed server_only",
+    "bot.commands": "calculator command Command Completer Claim Crib Form Posted closed "
+    "server_only",
     "bot.reminders": "reminder_button reminders_button when",
     "bot.reply": "Reply File Button Change Menu PHONE_WIDTH table section bullets code "
     "code_block plain facts",
