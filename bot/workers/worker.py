@@ -1,7 +1,6 @@
 """One worker process, and the code that runs in it."""
 
 import asyncio
-import gc
 import importlib
 import os
 import pickle
@@ -76,7 +75,6 @@ class Worker:
 
 def with_chart(job: Callable[[], T], draw: Callable[[T], Chart]) -> tuple[T, Chart]:
     result = job()
-    gc.collect()  # earlier figures are cycles that hold megabytes each, and would pile up
     return result, draw(result)
 
 
