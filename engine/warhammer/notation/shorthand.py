@@ -19,6 +19,7 @@ _AND = r"(?: and | ?[&/] ?)(?:to )?"
 _ONES = r"(?:1'?s?|ones)(?! mortal)"
 _BOTH_ROLLS = rf"(?:to )?hits?{_AND}wounds?(?: rolls?)?"
 _PSYCHIC = "psychic(?: attacks)?"
+OATH = r"oaths?(?:~of~(?:the~)?moment)?|oom"
 _MORTAL_AND_PSYCHIC = rf"{s.MORTALS} and {_PSYCHIC}|{_PSYCHIC} and {s.MORTALS}"
 
 SHORTHANDS = (
@@ -73,7 +74,7 @@ SHORTHANDS = (
     Shorthand(r"overwatch(?:ing)?~on~(\d)(?:\+|'?s)", r"overwatch, hits on \1+"),
     Shorthand("transhuman", "-1 to wound if S>T", "only wounded on 4+"),
     Shorthand(
-        r"oaths?(?:~of~(?:the~)?moment)?|oom",
+        OATH,
         "reroll hits",
         "reroll hits, +1 to wound",
         is_name=True,

@@ -9,6 +9,8 @@ from engine.common.folding import name_key
 from engine.common.formatting import quoted, series
 from engine.common.names import NameIndex
 from engine.warhammer.notation.abilities import parse_modifiers, read_modifiers
+from engine.warhammer.notation.shorthand import OATH
+from engine.warhammer.notation.text import pattern
 from engine.warhammer.notation.writing import write_ability
 from engine.warhammer.profiles import Ability, Modifiers, Rule
 from engine.warhammer.units.effects import Side
@@ -17,7 +19,7 @@ from engine.warhammer.units.squads import Squad
 
 THEIR = "their "
 _MOST_COMMAS_IN_A_NAME = 3
-_OATH, _OATH_SLANG = "Oath of Moment", r"oaths?( of (the )?moment)?|oom"
+_OATH_RULE = "Oath of Moment"
 _TAG = re.compile(r" ?\((?:aura|psychic|bondsman|pain|prayer)\)", re.IGNORECASE)
 
 
@@ -136,10 +138,8 @@ def _next_rule(items: list[str], sides: Sequence[_Names]) -> tuple[int, tuple[_N
         mistake = error
     else:
         # An attacker that has the rule itself takes that, since others of its rules hang on it.
-        has_oath = (
-            re.fullmatch(_OATH_SLANG, items[0], re.IGNORECASE) and _OATH in sides[0].index.entries
-        )
-        return 1, (sides[0], _OATH) if has_oath else None
+        has_oath = pattern(OATH).fullmatch(items[0]) and _OATH_RULE in sides[0].index.entries
+        return 1, (sides[0], _OATH_RULE) if has_oath else None
     if items[0].lower().startswith(THEIR):
         items, sides = [items[0][len(THEIR) :], *items[1:]], sides[1:]
     for length in range(min(len(items), _MOST_COMMAS_IN_A_NAME + 1), 0, -1):
